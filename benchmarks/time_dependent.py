@@ -13,7 +13,7 @@ from rocdesk.analyses.time_dependent_options import Options
 from rocdesk.data.follow_up import FollowUpRoles, follow_up
 from rocdesk.errors import InputError
 from rocdesk.models import empirical, survival_mixture
-from rocdesk.models.censoring_weights import CensoringWeights, dependence_p
+from rocdesk.models.censoring_weights import CensoringWeights
 from rocdesk.models.chains import Schedule
 from rocdesk.task import Progress
 
@@ -21,9 +21,7 @@ SUBJECTS, TIMES, FPRS = 300, (2.0, 4.0, 7.0), (0.1, 0.3, 0.5)
 
 
 def ipcw(censoring, sample, seed):
-    weights = CensoringWeights(
-        sample, Options(censoring=censoring).stratifies(dependence_p(sample))
-    )
+    weights = CensoringWeights(sample, Options(censoring=censoring).stratifies)
     found = [weights.at(each, 0.95) for each in TIMES]
     return [each.auc for each in found], empirical.drawn_roc(found[1].curve, 0.95)
 
@@ -32,7 +30,7 @@ def ddp(sample, seed):
     fit = survival_mixture.fit(
         sample, TIMES, np.array(TIMES), Schedule(2, 200, 800), seed, Progress()
     )
-    return [fit.auc(i, 0.95) for i in range(len(TIMES))], fit.roc(TIMES[1], 0.95)[0]
+    return [fit.auc(i, 0.95) for i in range(len(TIMES))], fit.roc(TIMES[1], 0.95)
 
 
 def outcomes(estimator, study, data_sets):

@@ -62,9 +62,10 @@ class Exploring(NamedTuple):
 
 
 class ExplorerView(QWidget):
-    """`asked` passes on what its figures are asked."""
+    """`asked` passes on what its figures are asked, and `suggested` what its notes suggest."""
 
     asked = Signal(str, object)
+    suggested = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
@@ -170,6 +171,7 @@ class ExplorerView(QWidget):
                     view.plot.dragged.connect(self._drag)
                     view.asked.connect(self.asked)
                 if isinstance(view, NoteView):
+                    view.suggested.connect(self.suggested)
                     self._column.insertWidget(self._column.count() - 1, view)
                 else:
                     self._cells.addWidget(view, placed // 2, placed % 2)

@@ -229,9 +229,9 @@ class ResultView(QScrollArea):
         view = kind()
         view.setParent(self.widget())
         view.hide()  # or it would appear with the page, before it has any content
-        if isinstance(view, NoteView):
+        if isinstance(view, NoteView | ExplorerView):
             view.suggested.connect(self.suggested)
-        elif isinstance(view, FigureView | ExplorerView):
+        if isinstance(view, FigureView | ExplorerView):
             view.asked.connect(self.figure_asked)
         elif isinstance(view, NewColumnView):
             view.wanted.connect(self.column_wanted)

@@ -9,8 +9,9 @@ from scipy.special import ndtr, stdtrit
 
 from rocdesk.analyses.writeup import in_sentence
 from rocdesk.arrays import Floats
-from rocdesk.models import empirical, partial, proportions, resampling
+from rocdesk.models import partial, proportions, resampling
 from rocdesk.models.comparison import NO_ERROR, Comparison, Contrast
+from rocdesk.models.intervals.normal import critical_value
 from rocdesk.results.tree import Estimate
 from rocdesk.task import Progress
 
@@ -24,19 +25,13 @@ def _widened(level: float, freedom: float) -> float:
 
 
 def area_estimate(found: Comparison, index: int, level: float) -> Estimate:
-    """With clusters, t is on the smaller group's number of subjects."""
+    """With clusters, a partial area's t is on the smaller group's number of subjects."""
+    if found.span.is_whole:
+        return found.area(index, level)
     area, variance = float(found.areas[index]), found.variance(index)
-    marker, sizes = found.markers[index], found.sizes
-    rows = [each.size for each in marker.segments]
-    if not found.span.is_whole:
-        wider = _widened(level, found.freedom) if sizes else level
-        estimate = partial.estimate(area, variance, sizes or rows, found.span, wider)
-        return replace(estimate, level=level)
-    if not sizes:
-        return empirical.area_estimate(marker.curve, level)
-    if variance < NO_ERROR**2:
-        return empirical.score_estimate(min(max(area, 0), 1), sizes[0], sizes[1], level)
-    return empirical.logit_estimate(area, variance, found.freedom, rows, min(sizes), level)
+    sizes = found.sizes or [each.size for each in found.markers[index].segments]
+    wider = _widened(level, found.freedom) if found.sizes else level
+    return replace(partial.estimate(area, variance, sizes, found.span, wider), level=level)
 
 
 @dataclass(frozen=True)
@@ -80,7 +75,7 @@ class PartialDifference:
 
         The search starts at the reported level, so that it cannot contradict that interval.
         """
-        near, z, far = 0.0, empirical.critical_value(self.level), _LARGEST_Z
+        near, z, far = 0.0, critical_value(self.level), _LARGEST_Z
         for _ in range(26):
             self.progress.check()
             lower, upper = self.limits(float(2 * ndtr(z) - 1))
@@ -103,7 +98,7 @@ def bootstrap_estimates(
         lower, upper = (
             resampling.bca_limits(replicates, area, influences, level)
             if kind == "bca"
-            else resampling.percentile_limits(replicates, level)
+            else resampling.percentile_limits(replicates, area, level)
         )
         error = None if lower is None else float(replicates.std(ddof=1))
         found[kind] = Estimate(

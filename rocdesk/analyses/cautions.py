@@ -67,7 +67,7 @@ def misfit(auc: Estimate, sample: TwoGroups, curve: empirical.Segments, advice: 
     error = max(variance**0.5, 0.5 * (auc.standard_error or 0))
     allowed = max(1.5 * error, 0.02)
     if sample.separated:
-        score = empirical.score_estimate(area, sample.controls.size, sample.cases.size, auc.level)
+        score = empirical.area_estimate(curve, auc.level)
         allowed = max(allowed, (score.upper or 0) - (score.lower or 0))
     if abs((auc.estimate or 0) - area) <= allowed:
         return []

@@ -66,7 +66,7 @@ def _methods(panel: Panel, options: Options, estimates: dict[str, Estimate]) -> 
     return writeup.paragraph(
         writeup.panel_design(panel, options.subject),
         empirical_text.ESTIMATED,
-        empirical_text.intervals([estimates["auc"]], clustered=True),
+        empirical_text.interval(options.level, empirical_text.OBUCHOWSKI),
         empirical_text.TWO_SIDED,
         empirical_text.bootstrap(estimates, options.replicates, "whole subjects"),
     )
@@ -91,16 +91,11 @@ def run(panel: Panel, options: Options, progress: Progress) -> Result:
     )
     naive = empirical.area_estimate(curve, level)
     rows = {"AUC": auc} | by_label(resampled)
+    note = "The first interval is the scaled score interval, with Obuchowski's variance."
     if auc.standard_error and naive.standard_error:
-        note = (
-            "The first interval applies Obuchowski's variance on the logit scale, with t on "
-            f"{found.freedom:,.0f} degrees of freedom. The standard error is "
-            f"{auc.standard_error:.3g}; taking the rows as independent would make it "
-            f"{naive.standard_error:.3g}."
-        )
-    else:
-        note = (
-            "The variance is zero, so the first interval is Newcombe's, counting each subject once."
+        note += (
+            f" The standard error is {auc.standard_error:.3g}; taking the rows as independent "
+            f"would make it {naive.standard_error:.3g}."
         )
     note += f" The bootstrap resamples whole subjects {options.replicates:,} times."
     caption = band_caption(level, "confidence")

@@ -173,7 +173,7 @@ def run(panel: Panel, options: Options, progress: Progress) -> Result:
             "penalty": rules.logistic.penalty,
             "components": [each.weights.size for each in rules.mixture.groups],
         },
-        methods=text.methods(panel, options, estimates),
+        methods=text.methods(panel, options),
         findings=text.findings(panel, score, estimates, rules, worded),
     )
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
-from rocdesk.analyses import writeup
+from rocdesk.analyses import empirical_text, writeup
 from rocdesk.analyses.combination_options import SCORES, Options
 from rocdesk.analyses.writeup import paragraph, stated
 from rocdesk.data.lists import series
 from rocdesk.data.panel import Panel
 from rocdesk.models.combination import SINGLE, Rules
 from rocdesk.models.mixture_ratio import MOST_COMPONENTS
-from rocdesk.results.formats import counted, percent, proportion, with_interval
+from rocdesk.results.formats import counted, proportion, with_interval
 from rocdesk.results.tree import Estimate
 
 NAMES = {
@@ -37,10 +37,9 @@ def summary(score: str, estimates: Mapping[str, Estimate]) -> str:
     )
 
 
-def methods(panel: Panel, options: Options, estimates: Mapping[str, Estimate]) -> str:
+def methods(panel: Panel, options: Options) -> str:
     folds, repeats = options.design(panel)
     names = [each.name for each in panel.series]
-    scored = [name for name in NAMES if estimates[f"auc_{name}"].standard_error is None]
     return paragraph(
         writeup.coding(panel.status),
         writeup.missing(panel.n["excluded"], "marker or reference standard"),
@@ -65,12 +64,12 @@ def methods(panel: Panel, options: Options, estimates: Mapping[str, Estimate]) -
         + f", repeated {repeats} times" * (repeats > 1)
         + ", with AUCs computed within folds and averaged. Every data-driven choice, including "
         "that of the best single marker and its direction, was made anew within each training set.",
-        f"The {percent(options.level)} confidence intervals were t intervals on the logit scale, "
-        "from influence functions (after LeDell et al., 2015), with the variance increased for the "
-        "instability of the fitted score between folds; intervals for gains joined those of the "
-        "two AUCs by their correlation.",
-        f"For the {series(NAMES[name] for name in scored)} that variance was zero, and a score "
-        "interval was used (Newcombe, 2006)." * bool(scored),
+        empirical_text.interval(
+            options.level, "the influence functions' variance (after LeDell et al., 2015)", "an AUC"
+        ),
+        "That variance was increased for the instability of the fitted score between folds. "
+        "Intervals for gains joined those of the two AUCs by their correlation (Zou and Donner, "
+        "2008).",
     )
 
 

@@ -42,19 +42,33 @@ def _warnings(found: Comparison, pairs: Pairs, options: Options) -> list[Note]:
     return notes
 
 
-def _summary(found: Comparison, areas: Rows, first: Estimate, options: Options) -> str:
-    noun = "AUC" if found.span.is_whole else f"raw partial AUC ({found.span})"
-    (a, one), (b, other) = list(areas.items())[:2]
-    values = [formats.proportion(each.estimate or 0) for each in (one, other)]
-    text = f"The {noun} is {values[0]} for {a} and {values[1]} for {b}."
-    if first.p_value is not None:
+def _summary(outcome: Outcome, options: Options) -> str:
+    span, areas = outcome.found.span, outcome.areas
+    noun = "AUC" if span.is_whole else f"raw partial AUC ({span})"
+    names = outcome.ranking if len(areas) > 2 else list(areas)
+    values = series(f"{formats.proportion(areas[x].estimate or 0)} for {x}" for x in names)
+    if len(areas) > 2:
+        return f"From the best to the worst, the {noun} is {values}."
+    text, (difference,) = f"The {noun} is {values}.", outcome.tests["main"].values()
+    if difference.p_value is not None:
         sides = "two" if options.alternative == "different" else "one"
         text += (
-            f" For the alternative that the area of {a} {RELATIONS[options.alternative]} that of "
-            f"{b}, {formats.p_clause(first.p_value)} "
-            f"({sides}-sided{', unadjusted' * (len(areas) > 2)})."
+            f" For the alternative that the area of {names[0]} {RELATIONS[options.alternative]} "
+            f"that of {names[1]}, {formats.p_clause(difference.p_value)} ({sides}-sided)."
         )
     return text
+
+
+def _overall_estimate(outcome: Outcome, level: float) -> dict[str, Estimate]:
+    """The test that more than two areas are equal, worded as a headline, if there is one."""
+    if (test := outcome.overall.get("overall")) is None:
+        return {}
+    label, how = f"Test that all {len(outcome.areas)} areas are equal", "Bonferroni, over all pairs"
+    if "f" in test:
+        how = "Hotelling's F = {f:.2f} on {df} and {denominator_df:,.1f} df".format(**test)
+    text = f"{label}: {formats.p_clause(test['p_value'])}"
+    found = Estimate(label, test.get("f"), level=level, p_value=test["p_value"])
+    return {"overall": replace(found, text=text, limits_text=how)}
 
 
 def _overlay(found: Comparison, level: float) -> Figure:
@@ -123,19 +137,24 @@ def run(panel: Panel | Screen, options: Options, progress: Progress) -> Result:
     outcome = compared(panel, options, progress)
     areas, span = outcome.areas, outcome.found.span
     mcclish = {} if span.is_whole else {n: partial.rescaled(x, span)[1] for n, x in areas.items()}
-    estimates, headline = _estimates(outcome, mcclish), _pair_key(outcome, "main")
+    estimates = _overall_estimate(outcome, options.level) | _estimates(outcome, mcclish)
+    headline = _pair_key(outcome, "main") if len(areas) == 2 else "overall"
     what = f"{panel.series[0].sample.marker} by {panel.group}" if panel.group else series(areas)
     return Result(
         title=f"Comparison of {what}",
-        summary=_summary(outcome.found, areas, estimates[headline], options),
+        summary=_summary(outcome, options),
         estimates=estimates,
-        headline=headline,
+        headline=headline if headline in estimates else None,
         sections=[
             _accuracy_section(outcome, mcclish, options),
             differences_section(outcome, options),
         ],
         warnings=_warnings(outcome.found, outcome.pairs, options),
-        details={"adjusted_p": adjusted(outcome.tests["main"], options), **outcome.overall},
+        details={
+            "adjusted_p": adjusted(outcome.tests["main"], options),
+            "ranking": outcome.ranking,
+            **outcome.overall,
+        },
         methods=compare_text.methods(outcome, options),
         findings=compare_text.findings(outcome, options),
         draws={

@@ -37,6 +37,11 @@ class Outcome:
     overall: Mapping[str, Mapping[str, float]]
     draws: Mapping[str, Floats]
 
+    @property
+    def ranking(self) -> list[str]:
+        """The curves from the largest area to the smallest."""
+        return sorted(self.areas, key=lambda name: -(self.areas[name].estimate or 0))
+
     def members(self, pair: str) -> tuple[str, str]:
         first, second = (self.found.panel.series[index].name for index in self.pairs[pair])
         return first, second
@@ -71,20 +76,16 @@ def _non_inferiority(
 
 
 def _resampled(contrast: Contrast, draws: Floats, method: str, options: Options) -> Estimate:
-    error = float(draws.std(ddof=1))
-    estimate = _tested(replace(contrast, error=error), options)
-    lower, upper = resampling.percentile_limits(draws, options.level)
-    if method == "bootstrap":
-        return replace(estimate, lower=lower, upper=upper)
-    chance = None if lower is None else float((draws > 0).mean())
-    return replace(
-        estimate,
-        lower=lower,
-        upper=upper,
-        interval="credible",
-        p_value=None,
-        probability_positive=chance,
-    )
+    """Percentile limits, with the test that inverts them or the posterior probability."""
+    estimate = _tested(replace(contrast, error=float(draws.std(ddof=1))), options)
+    lower, upper = resampling.percentile_limits(draws, contrast.value, options.level)
+    estimate = replace(estimate, lower=lower, upper=upper)
+    if method == "bayesian-bootstrap":
+        chance = None if lower is None else float((draws > 0).mean())
+        return replace(estimate, interval="credible", p_value=None, probability_positive=chance)
+    if lower is None:
+        return replace(estimate, p_value=1.0 if abs(contrast.value) < NO_ERROR else None)
+    return replace(estimate, p_value=resampling.percentile_p(draws, options.alternative))
 
 
 def adjusted(rows: Rows, options: Options) -> dict[str, float]:

@@ -117,8 +117,8 @@ def differences_section(outcome: Outcome, options: Options) -> Section:
     blocks.append(_main_table(outcome, options))
     for name in options.resampling:
         note = f"From {options.replicates:,} " + (
-            "stratified resamples of subjects: percentile limits, and p from their standard "
-            f"error. {_alternative(options)}"
+            "stratified resamples of subjects: percentile limits, and the p that goes with "
+            f"them. {_alternative(options)}"
             if name == "bootstrap"
             else "draws of the subjects' weights."
         )

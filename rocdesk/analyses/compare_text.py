@@ -1,17 +1,16 @@
 """The manuscript paragraphs of `compare`."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from rocdesk.analyses import empirical_text, writeup
-from rocdesk.analyses.compare_differences import Outcome, Rows, adjusted, non_inferior
+from rocdesk.analyses.compare_differences import Outcome, adjusted, non_inferior
 from rocdesk.analyses.compare_options import Options
+from rocdesk.analyses.empirical_text import BAMBER, OBUCHOWSKI
 from rocdesk.analyses.writeup import paragraph, sentence, stated
 from rocdesk.data.lists import series
 from rocdesk.models.partial import Span
 from rocdesk.results import formats
-from rocdesk.results.tree import Estimate
 
 _MOST_PAIRS = 6
 _ADJUSTMENTS = {
@@ -32,7 +31,10 @@ def _differences(outcome: Outcome, options: Options) -> str:
             "inverting them."
         )
     elif panel.subjects:
-        how = "Differences were tested with the same variance estimator and t distribution."
+        how = (
+            "Differences were tested with the same variance estimator, and a t distribution on one "
+            "degree of freedom fewer than the smaller group had subjects."
+        )
     else:
         how = (
             f"Differences were tested by DeLong's method for "
@@ -82,7 +84,7 @@ def methods(outcome: Outcome, options: Options) -> str:
         empirical_text.ESTIMATED,
         f"{empirical_text.partial_area(span)} {empirical_text.PARTIAL_INTERVAL}"
         if span
-        else empirical_text.intervals(outcome.areas.values(), bool(panel.subjects)),
+        else empirical_text.interval(options.level, OBUCHOWSKI if panel.subjects else BAMBER),
         span and panel.subjects and "Variances allowed for clustering (Obuchowski, 1997).",
         _differences(outcome, options),
         _multiplicity(outcome, options),
@@ -97,12 +99,19 @@ def methods(outcome: Outcome, options: Options) -> str:
 
 
 def _areas(outcome: Outcome, span: Span | None) -> str:
+    """More than two are given from the best to the worst."""
     panel = outcome.found.panel
+    by_name = {each.name: each for each in panel.series}
+    names = outcome.ranking if len(by_name) > 2 else list(by_name)
     texts = [
         f"{text} for {each.name}"
         + f" ({each.sample.cases.size:,} cases, {each.sample.controls.size:,} controls)"
         * (not panel.paired)
-        for text, each in zip(writeup.in_turn(outcome.areas.values()), panel.series, strict=True)
+        for text, each in zip(
+            writeup.in_turn(outcome.areas[x] for x in names),
+            map(by_name.__getitem__, names),
+            strict=True,
+        )
     ]
     marker = f" of {panel.series[0].sample.marker}" * (not panel.paired)
     noun = f"raw partial AUC{marker} over {span}" if span else f"AUC{marker}"
@@ -122,39 +131,43 @@ def _difference(outcome: Outcome, pair: str) -> str:
     return "the difference ({} minus {})".format(*outcome.members(pair))
 
 
-def _shown(rows: Rows) -> list[tuple[str, Estimate]]:
-    """Of many pairs, the first stands for the table."""
-    return list(rows.items())[: None if len(rows) <= _MOST_PAIRS else 1]
+def _shown(outcome: Outcome, most: int) -> list[str]:
+    """All pairs or, of more than `most`, that of the two best curves."""
+    if len(outcome.pairs) <= most:
+        return list(outcome.pairs)
+    return [pair for pair in outcome.pairs if {*outcome.members(pair)} == {*outcome.ranking[:2]}]
 
 
 def _pairs(outcome: Outcome, options: Options) -> str:
-    rows = outcome.tests["main"]
-    p_values = adjusted(rows, options)
+    """Intervals go with unadjusted p values; the adjusted ones have a sentence of their own."""
+    rows, shown = outcome.tests["main"], _shown(outcome, _MOST_PAIRS)
+    p_values, alpha = adjusted(rows, options), round(1 - options.level, 9)
     is_adjusted = len(rows) > 1 and options.adjust != "none"
-    words = ["in a one-sided test"] * (options.alternative != "different")
-    words += ["after adjustment"] * is_adjusted
-    texts = [
-        f"{_difference(outcome, name)} was "
-        + stated(
-            replace(each, p_value=None if each.p_value is None else p_values[name]),
-            test=" ".join(words),
-        )
-        for name, each in _shown(rows)
-    ]
-    alpha = round(1 - options.level, 9)
-    return paragraph(
-        sentence("; ".join(texts)),
-        len(texts) < len(rows)
-        and f"Of all {len(rows)} pairs, {sum(p < alpha for p in p_values.values())} had "
-        f"{'an adjusted' if is_adjusted else 'a'} p below {alpha:g}.",
+    test = "" if options.alternative == "different" else "in a one-sided test"
+    differences = "; ".join(
+        f"{_difference(outcome, name)} was {stated(rows[name], test=test)}" for name in shown
     )
+    texts = [sentence(f"without adjustment, {differences}" if is_adjusted else differences)]
+    tested = [name for name in shown if rows[name].p_value is not None]
+    if is_adjusted and tested:
+        clauses = (
+            "{} for {} against {}".format(formats.p_clause(p_values[name]), *outcome.members(name))
+            for name in tested
+        )
+        texts.append(f"After adjustment for multiple comparisons, {series(clauses)}.")
+    if len(shown) < len(rows):
+        texts.append(
+            f"Of all {len(rows)} pairs, {sum(p < alpha for p in p_values.values())} had "
+            f"{'an adjusted' if is_adjusted else 'a'} p below {alpha:g}."
+        )
+    return paragraph(*texts)
 
 
 def _resampled(outcome: Outcome, options: Options) -> str:
     texts = []
     for method in options.resampling:
-        for name, each in _shown(outcome.tests[method])[:1]:
-            if each.lower is None:
+        for name in _shown(outcome, 1):
+            if (each := outcome.tests[method][name]).lower is None:
                 continue
             text = f"By the {method.replace('bayesian-', 'Bayesian ')}, "
             text += f"{_difference(outcome, name)} was {stated(each)}"
@@ -168,13 +181,19 @@ def _resampled(outcome: Outcome, options: Options) -> str:
 def _margin(outcome: Outcome, options: Options) -> str:
     rows = outcome.tests["margin"]
     shown = non_inferior(rows, options)
-    test, texts = "against the margin" + ", unadjusted" * (len(outcome.areas) > 2), []
+    is_adjusted = len(rows) > 1 and options.adjust != "none"
+    texts = []
     for name, each in rows.items():
-        verdict = "could not be tested"
-        if each.p_value is not None:
-            verdict = "was shown" if name in shown else "was not shown"
-            verdict += f", with a difference of {stated(each, test=test)}"
-        texts.append("Non-inferiority of {} to {} {}.".format(*outcome.members(name), verdict))
+        claim = "Non-inferiority of {} to {}".format(*outcome.members(name))
+        if each.p_value is None:
+            texts.append(f"{claim} could not be tested.")
+            continue
+        claim += " was shown" if name in shown else " was not shown"
+        difference = stated(each, test="against the margin")
+        if is_adjusted:
+            texts.append(f"{claim} after adjustment. Unadjusted, the difference was {difference}.")
+        else:
+            texts.append(f"{claim}, with a difference of {difference}.")
     return paragraph(*texts)
 
 
@@ -182,8 +201,8 @@ def findings(outcome: Outcome, options: Options) -> str:
     overall = outcome.overall.get("overall")
     return paragraph(
         writeup.included(outcome.found.panel.n),
-        _areas(outcome, options.span),
         overall and _overall(overall),
+        _areas(outcome, options.span),
         _pairs(outcome, options),
         _resampled(outcome, options),
         options.margin and _margin(outcome, options),

@@ -20,7 +20,7 @@ from rocdesk.analyses.roc_figures import (
 )
 from rocdesk.analyses.thinning import evenly
 from rocdesk.models.conditional import Accuracy, Conditional
-from rocdesk.models.curves import Curve, Distribution, Grid, Roc, posterior_auc
+from rocdesk.models.curves import Curve, Distribution, Grid, Roc, posterior_estimate
 from rocdesk.models.regression import Point
 from rocdesk.results import formats
 from rocdesk.results.figures import Axis, Figure, Mark
@@ -93,7 +93,7 @@ def explore(state: Mapping[str, Any], values: Mapping[str, Any]) -> list[Figure 
     curve, _, densities = _point_figures(
         "explorer", "", gap, roc, distributions, state["rule"], axis, level
     )
-    auc = posterior_auc(float(accuracy.auc.mean()), accuracy.auc, level)
+    auc = posterior_estimate("AUC", accuracy.auc, level)
     text = "{} ({})".format(*formats.headline(auc)) + f", from {accuracy.auc.size} stored draws."
     caption = posterior_caption(level)
     return [

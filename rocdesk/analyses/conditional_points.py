@@ -12,6 +12,7 @@ from rocdesk.analyses.conditional_support import (
     count_uncovered,
     covered_range,
     extrapolation,
+    in_thin_category,
     supports,
 )
 from rocdesk.arrays import Floats
@@ -92,7 +93,7 @@ class Points:
 
     @property
     def cases_beyond_controls(self) -> int:
-        known = [each for each in self.supports if each.group == 0]
+        known = [each for each in self.supports if each.group == 0 and not each.thin]
         return count_uncovered(self.sample.values[1], known) if known else 0
 
     def label(self, point: Point, covariates: Sequence[Covariate] | None = None) -> str:
@@ -182,6 +183,8 @@ def choose_points(
         reported = [
             each for each in reported if each in covered or each.get(split or "") not in kept
         ]
-    pairs = (_contrast(reported, typical, name, pair.get(name)) for name in pair or names)
-    ends: list[Point] = next(filter(None, pairs), [])
+    # A comparison that nobody asked for must not rest on a handful of subjects.
+    comparable = reported if pair else [x for x in reported if not in_thin_category(x, known)]
+    pairs = (_contrast(comparable, typical, name, pair.get(name)) for name in pair or names)
+    ends: list[Point] = next(filter(None, pairs), []) if comparable else []
     return Points(sample, known, typical, named, reported, ends)

@@ -14,11 +14,16 @@ from rocdesk.models.regression import Point
 
 # A stretch with no subject that is longer than this share of a group's range has no data.
 _GAP = 0.4
+# With fewer subjects of a group in a category, its accuracy there comes from the prior.
+FEWEST_IN_CATEGORY = 5
 
 
 @dataclass(frozen=True)
 class Support:
-    """A stretch, `low` to `high`, in which a group has data; only where `by` equals `level`."""
+    """A stretch, `low` to `high`, in which a group has data; only where `by` equals `level`.
+
+    A `thin` one stands instead for a category, `level`, in which the group has too few subjects.
+    """
 
     covariate: str
     group: int
@@ -26,6 +31,7 @@ class Support:
     level: int
     low: float
     high: float
+    thin: bool = False
 
     def applies(self, point: Mapping[str, Any]) -> Any:
         return self.by is None or point[self.by] == self.level
@@ -43,17 +49,37 @@ def supports(sample: CovariateSample, by: str | None) -> list[Support]:
                 for run in np.split(x, np.flatnonzero(np.diff(x) > _GAP * np.ptp(x)) + 1):
                     ends = float(run[0]), float(run[-1])
                     found.append(Support(covariate.name, group, split, int(level), *ends))
-    return found
+    return found + _thin_categories(sample)
+
+
+def _thin_categories(sample: CovariateSample) -> list[Support]:
+    return [
+        Support(covariate.name, group, covariate.name, level, level, level, thin=True)
+        for covariate in sample.covariates
+        for group in covariate.groups
+        for level in range(len(covariate.levels))
+        if np.count_nonzero(sample.values[group][covariate.name] == level) < FEWEST_IN_CATEGORY
+    ]
+
+
+def in_thin_category(point: Point, known: Sequence[Support]) -> bool:
+    return any(each.thin and each.applies(point) for each in known)
 
 
 def extrapolation(point: Point, known: Sequence[Support]) -> str:
     """Why this point is an extrapolation, or nothing."""
     covered: dict[tuple[str, int], bool] = {}
-    for each in (each for each in known if each.applies(point)):
+    known = [each for each in known if each.applies(point)]
+    for each in (each for each in known if not each.thin):
         key = each.covariate, each.group
         covered[key] = covered.get(key, False) or each.low <= point[each.covariate] <= each.high
     gaps = [
         f"no {GROUP_NAMES[g]} at this {name}" for (name, g), inside in covered.items() if not inside
+    ]
+    gaps += [
+        f"fewer than {FEWEST_IN_CATEGORY} {GROUP_NAMES[each.group]} with this {each.covariate}"
+        for each in known
+        if each.thin
     ]
     return "; ".join(gaps)
 

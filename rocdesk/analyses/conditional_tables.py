@@ -13,7 +13,7 @@ from rocdesk.analyses.mixture_tables import prior_table
 from rocdesk.analyses.roc_figures import GROUPS
 from rocdesk.data.sample import GROUP_NAMES
 from rocdesk.models.conditional import Accuracy
-from rocdesk.models.curves import posterior_auc
+from rocdesk.models.curves import posterior_estimate
 from rocdesk.models.design import Shape, Term
 from rocdesk.models.doubt import without_false_certainty
 from rocdesk.models.posterior import Posterior
@@ -29,15 +29,13 @@ def point_estimates(
     """By quantity, then by JSON name. A cut-off is the posterior median; the rest are means."""
     found: dict[str, dict[str, Estimate]] = {"auc": {}, "pauc": {}, "youden": {}, "cutoff": {}}
     for index, (point, each) in enumerate(zip(points.reported, accuracies, strict=True)):
+        median = float(np.quantile(each.cutoff, 0.5, method="nearest"))
         own = {
             "auc": without_false_certainty(posterior.auc(index, level), points.sample.pooled),
-            "pauc": posterior_auc(float(each.partial_auc.mean()), each.partial_auc, level),
-            "youden": posterior_auc(float(each.youden.mean()), each.youden, level),
+            "pauc": posterior_estimate("", each.partial_auc, level),
+            "youden": posterior_estimate("", each.youden, level),
             "cutoff": replace(
-                posterior_auc(
-                    float(np.quantile(each.cutoff, 0.5, method="nearest")), each.cutoff, level
-                ),
-                standard_error=None,
+                posterior_estimate("", each.cutoff, level, median), standard_error=None
             ),
         }
         for (quantity, estimate), name in zip(
@@ -88,7 +86,7 @@ def difference(points: Points, posterior: Posterior, level: float) -> tuple[Esti
     draws, labels = first - second, [points.marked_label(each) for each in points.contrast]
     share = float(np.mean(draws > 0))
     estimate = replace(
-        posterior_auc(float(draws.mean()), draws, level),
+        posterior_estimate("AUC", draws, level),
         label=f"AUC at {labels[0]} minus AUC at {labels[1]}",
         probability_positive=share,
     )

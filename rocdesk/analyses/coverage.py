@@ -15,7 +15,7 @@ from rocdesk.kernels import families
 from rocdesk.kernels.families import Model
 from rocdesk.models import coverage
 from rocdesk.models.coverage import METHODS, Populations, Shape, Tally
-from rocdesk.models.empirical import wilson
+from rocdesk.models.intervals.binomial import wilson
 from rocdesk.models.parametric import MODELS, check_limits
 from rocdesk.options import declared
 from rocdesk.results import formats

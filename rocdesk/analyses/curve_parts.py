@@ -1,6 +1,5 @@
 """Partial areas, readings and simultaneous bands of a fitted curve, whichever method made it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,12 +7,10 @@ import numpy as np
 from rocdesk.analyses.base import ADVANCED
 from rocdesk.analyses.curve_options import PART, SpanOptions
 from rocdesk.analyses.tables import by_label, estimates_table
-from rocdesk.arrays import Floats
 from rocdesk.data.sample import TwoGroups
-from rocdesk.models import bands, empirical, partial
-from rocdesk.models.curves import FPR, Fit, Roc, limits, with_end_heights
+from rocdesk.models import bands, curve_summaries, empirical, partial
+from rocdesk.models.curves import Fit, Roc
 from rocdesk.models.partial import Span
-from rocdesk.models.resampling import Curves
 from rocdesk.options import option
 from rocdesk.results.tree import Estimate, Table
 
@@ -50,27 +47,6 @@ class PartOptions(SpanOptions):
         return bool(self.span or self.at_specificity or self.at_sensitivity)
 
 
-def _closed(inner: Floats) -> Floats:
-    return np.pad(inner.T, ((0, 0), (1, 1)), constant_values=(0, 1))
-
-
-def _curves(inner: Floats) -> Curves:
-    heights = _closed(with_end_heights(inner))
-    return Curves(np.broadcast_to(np.pad(FPR, 1, mode="edge"), heights.shape), heights)
-
-
-def _posterior(fit: Fit, measure: Callable[[Curves], Floats], level: float) -> Estimate | None:
-    """The measure of the drawn curve, with limits from the draws. None if those have no spread."""
-    if fit.roc.inner_draws is None:
-        return None
-    draws = measure(_curves(fit.roc.inner_draws)).ravel()
-    value = measure(_curves(fit.roc.curve.estimate[1:-1, None])).item()
-    lower, upper = map(float, limits(draws, level))
-    if upper - lower < 1e-6:
-        return None
-    return Estimate("", value, lower, upper, "credible", level, float(draws.std(ddof=1)))
-
-
 def parts_tables(
     fit: Fit, sample: TwoGroups, options: PartOptions, level: float
 ) -> tuple[dict[str, Estimate], list[Table]]:
@@ -80,13 +56,15 @@ def parts_tables(
     curve = fit.segments if isinstance(fit, empirical.EmpiricalFit) else empirical.segments(sample)
     areas, readings = {}, {}
     if span := options.span:
-        raw = _posterior(fit, lambda curves: curves.areas(span), level)
+        raw = curve_summaries.summary(fit, lambda curves: curves.areas(span), level)
         raw = replace(raw or partial.area(curve, span, level), label="Partial AUC, raw")
         names = ("pauc", "pauc_normalised", "pauc_mcclish")
         areas = dict(zip(names, (raw, *partial.rescaled(raw, span)), strict=True))
 
     def reading(focus: str, target: float) -> Estimate:
-        found = _posterior(fit, lambda curves: curves.heights(np.array([1 - target]), focus), level)
+        found = curve_summaries.summary(
+            fit, lambda curves: curves.heights(np.array([1 - target]), focus), level
+        )
         return found or partial.reading(curve, focus, target, level)
 
     for focus, other, targets in (
@@ -106,7 +84,7 @@ def parts_tables(
 
     tables = [table(f"Partial AUC, {span}", areas, span_note(span))] if span else []
     if readings:
-        note = "Read from the curve; the limits allow for the error in both groups."
+        note = "The limits allow for the error in both groups."
         tables.append(table("Points of the curve", readings, note))
     return areas | readings, tables
 
@@ -114,7 +92,8 @@ def parts_tables(
 def span_note(span: Span) -> str:
     return (
         f"The raw area is {span.chance:.4g} for a useless test and {span.width:.4g} for a perfect "
-        "one. On McClish's scale these are 0.5 and 1."
+        "one. On McClish's scale these are 0.5 and 1. That scale is cut off at 0, and has no "
+        "value for an area so far below a useless test's."
     )
 
 
@@ -123,5 +102,7 @@ def simultaneous(fit: Fit, sample: TwoGroups, level: float) -> Roc:
     if fit.roc.inner_draws is None:
         wider = bands.equal_precision_level(max(each.size for each in sample.groups), level)
         return empirical.drawn_roc(empirical.segments(sample), wider)
-    lower, upper = _closed(np.column_stack(bands.holding_whole(fit.roc.inner_draws, level)))
+    lower, upper = (
+        np.concatenate([[0], each, [1]]) for each in bands.holding_whole(fit.roc.inner_draws, level)
+    )
     return replace(fit.roc, curve=replace(fit.roc.curve, lower=lower, upper=upper))

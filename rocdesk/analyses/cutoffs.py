@@ -14,6 +14,7 @@ from rocdesk.analyses import (
     rule_wording,
 )
 from rocdesk.analyses.base import Analysis
+from rocdesk.analyses.cutoffs_given import given_rules
 from rocdesk.analyses.cutoffs_options import Options, prepare
 from rocdesk.analyses.rule_tables import RATES
 from rocdesk.arrays import Floats
@@ -67,7 +68,7 @@ def _cutoff_estimate(rules: Rules, corner: int, optimum: Optimum, options: Optio
 def _optimum_estimates(
     rules: Rules, corner: int, optimum: Optimum, options: Options
 ) -> dict[str, Estimate]:
-    """The lower limits of a rule that was chosen on these data start from its corrected rates."""
+    """The rule's measures, which are those of any rule there, and its rates less their optimism."""
     level, sample = options.level, rules.sample
     measures = rules.measures(np.array([corner]), options.prevalence, level)
     corrected = {}
@@ -75,15 +76,10 @@ def _optimum_estimates(
         sizes = sample.cases.size, sample.controls.size
         optimisms = (0.0, 0.0) if rules.is_blind(corner) else optimum.optimism
         for name, optimism, n in zip(RATES, optimisms, sizes, strict=True):
-            share = np.clip(measures[name][0] - optimism, 0, 1)
-            _, lower, upper = proportions.proportion(share, n, level)
-            value, low, high = measures[name]
-            measures[name] = np.array([value, np.minimum(lower, low), np.maximum(upper, high)])
-            label = f"{name.capitalize()}, corrected"
-            corrected[f"{name}_corrected"] = Estimate(label, float(share[0]), level=level)
-        measures = proportions.from_rates(
-            measures["sensitivity"], measures["specificity"], options.prevalence
-        )
+            share = np.clip(measures[name][0, 0] - optimism, 0, 1)
+            value, lower, upper = proportions.proportion(share, n, level).tolist()
+            label = f"Optimism-corrected {name}"
+            corrected[f"{name}_corrected"] = Estimate(label, value, lower, upper, level=level)
     return {
         "cutoff": _cutoff_estimate(rules, corner, optimum, options),
         **rule_tables.estimates_at(measures, 0, level, bool(rules.draws)),
@@ -104,7 +100,7 @@ def _draws(rules: Rules, youden: Optimum, options: Options) -> dict[str, Floats]
 
 def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
     level, prevalence = options.level, options.prevalence
-    rules, warnings = rule_source.rules_of(sample, options, progress)
+    rules, warnings = rule_source.rules_of(sample, options, progress, options.given_cutoffs)
     criteria = _criteria(options)
     found = optima.optima(
         rules, {name: each for name, (_, each) in criteria.items()}, level,
@@ -129,7 +125,9 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
             )
             warnings.append(Note(text))
     best = rows[0][1]
-    own_blocks, own_estimates = cutoffs_tables.own_cutoffs(sample, options)
+    given = given_rules(rules, options)
+    own_blocks = [block for rule in given for block in rule.blocks(prevalence)]
+    estimates |= {key + rule.tag: each for rule in given for key, each in rule.estimates.items()}
     edges = (
         sorted(options.edges, key=lambda x: sample.sign * x)
         or rule_tables.default_edges(sample).tolist()
@@ -138,20 +136,17 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
     intervals, ratios = rule_tables.zones_table(
         "Interval likelihood ratios", sample, edges, [], prevalence, level, note
     )
-    chosen = np.concatenate([each.corners[: optima.MOST_LISTED] for each in found.values()])
+    best_corners = (each.corners[: optima.MOST_LISTED] for each in found.values())
+    chosen = np.concatenate([np.array([rule.corner for rule in given], int), *best_corners])
     stood_in = any(each.stood_in for each in found.values())
     progress.check()
-    sensitivity, specificity = (formats.with_interval(best[name]) for name in RATES)
     return Result(
         title=f"Cut-offs of {sample.marker} ({pooled.METHODS[options.method]})",
-        summary=f"This rule has the highest Youden index, with sensitivity {sensitivity} and "
-        f"specificity {specificity}. That index weighs the two equally, which may not suit your "
-        "purpose.",
+        summary=given[0].summary() if given else cutoffs_text.summary(best),
         estimates=best
         | estimates
-        | own_estimates
         | {f"interval_lr[{i}]": each for i, each in enumerate(ratios, 1)},
-        headline="cutoff",
+        headline=f"cutoff{given[0].tag}" if given else "cutoff",
         sections=[
             *([Section("Your cut-offs", own_blocks)] if own_blocks else []),
             Section(
@@ -159,7 +154,8 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
                 [cutoffs_explorer.explorer(rules, chosen, prevalence, level)],
             ),
             Section(
-                "Optimal cut-offs", cutoffs_tables.optima_tables(rows, rules, options, stood_in)
+                "Exploratory cut-offs" if options.cutoff else "Optimal cut-offs",
+                cutoffs_tables.optima_tables(rows, rules, options, stood_in),
             ),
             Section(
                 "More than two zones", [cutoffs_tables.grey_zone(rules, found, options), intervals]
@@ -169,7 +165,7 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         warnings=warnings + cutoffs_tables.unreached(rules, found, options),
         details={"optima": {name: int(each.corners.size) for name, each in found.items()}},
         methods=cutoffs_text.methods(rules, options, stood_in),
-        findings=cutoffs_text.findings(rules, options, found, estimates | own_estimates),
+        findings=cutoffs_text.findings(rules, given, found, estimates),
         draws=_draws(rules, found["youden"], options),
     )
 

@@ -15,7 +15,7 @@ from rocdesk.models.curves import Grid
 from rocdesk.models.rules import Rules, positives
 from rocdesk.results import formats
 from rocdesk.results.figures import Axis, Figure, Handle, Line, Mark, Points
-from rocdesk.results.tree import Explorer, Note, Stepper, Table
+from rocdesk.results.tree import Explorer, Note, Stepper, Suggestion, Table
 
 CONTROL = "Cut-off"
 _MOST_STEPS = 1000
@@ -64,8 +64,13 @@ def explore(state: Mapping[str, Any], values: Mapping[str, Any]) -> list[Figure 
         f"{name} {formats.proportion(estimates[name].estimate or 0)}"
         for name in ("sensitivity", "specificity")
     )
+    cutoff, keep = float(state["cutoffs"][index]), None
+    if np.isfinite(cutoff):
+        if not state.get("levels"):
+            cutoff = float(formats.cutoff(cutoff, state["looser"][index]))
+        keep = Suggestion("Report this cut-off", {"chosen_cutoff": cutoff})
     return [
-        Note(f"{rule}: {', '.join(rates)}."),
+        Note(f"{rule}: {', '.join(rates)}.", keep),
         *_figures(state, index),
         rule_tables.counts_table(found, false, state["cases"], state["controls"]),
         rule_tables.measures_table("Accuracy of this rule", estimates, state["note"]),
@@ -85,7 +90,7 @@ def explorer(rules: Rules, chosen: Integers, prevalence: float | None, level: fl
     for group, dots in enumerate(dot_rows(sample.groups, grid)):
         state[f"dots{group}"], state[f"heights{group}"] = dots.x, dots.y
     source = (
-        "These are the model's estimates, not the sample's shares. "
+        f"{rule_tables.MODELLED} "
         if rules.draws
         else "The intervals suit a cut-off that was fixed in advance. "
     )

@@ -47,6 +47,14 @@ class Options(rule_source.SourceOptions):
         default=(),
         group=CRITERIA,
     )
+    chosen_cutoff: float | None = option(
+        "number",
+        "Cut-off chosen on these data",
+        "One that you picked after seeing these data, as by dragging. It is the one reported.",
+        source="marker",
+        unset="none",
+        group=CRITERIA,
+    )
     edges: tuple[float, ...] = option(
         "numbers",
         "Interval edges",
@@ -55,6 +63,12 @@ class Options(rule_source.SourceOptions):
         group=CRITERIA,
     )
     replicates: int = replicates_option(fewest=0)
+
+    @property
+    def given_cutoffs(self) -> list[float]:
+        """The one to report comes first."""
+        chosen = [] if self.chosen_cutoff is None else [self.chosen_cutoff]
+        return list(dict.fromkeys([*chosen, *self.cutoff]))
 
 
 def prepare(table: Data, options: Options) -> TwoGroups:

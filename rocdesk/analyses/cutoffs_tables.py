@@ -1,12 +1,12 @@
 """The tables of `cutoffs`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from rocdesk.analyses import rule_sentences, rule_tables, rule_wording
+from rocdesk.analyses import rule_sentences, rule_tables
 from rocdesk.analyses.cutoffs_options import Options
-from rocdesk.analyses.rule_tables import RATES
+from rocdesk.analyses.rule_tables import MEASURES, RATES
 from rocdesk.analyses.tables import by_columns, interval_columns
-from rocdesk.data.sample import TwoGroups
 from rocdesk.models.optima import Optimum
 from rocdesk.models.rules import Rules
 from rocdesk.results import formats
@@ -17,16 +17,7 @@ def optima_tables(
     rows: list[tuple[str, dict[str, Estimate]]], rules: Rules, options: Options, stood_in: bool
 ) -> list[Table]:
     """If `stood_in`, ordinary resamples gave the interval of some cut-off."""
-    interval = formats.interval_name(rows[0][1]["sensitivity"])
-    rate_rows: list[list[Cell]] = []
     corrected = "sensitivity_corrected" in rows[0][1]
-    for label, found in rows:
-        rate_rows.append([label])
-        for name in RATES:
-            each = found[name]
-            rate_rows[-1] += [Number(each.estimate, "proportion"), Interval(each.lower, each.upper)]
-            if corrected:
-                rate_rows[-1].append(Number(found[f"{name}_corrected"].estimate, "proportion"))
     if rules.draws:
         how = (
             "Each rule is the best under the posterior mean; its "
@@ -42,23 +33,22 @@ def optima_tables(
         weights = "Bayesian bootstrap draws" if options.bayesian_weights else "bootstrap samples"
         how += f" The others come from choosing again in {options.replicates:,} {weights}."
         how += f" {rule_sentences.STOOD_IN}" * stood_in
-        note = (
-            "A rule chosen on the same data looks better than it is. A target's own rate is "
-            "corrected to k / (n + 1), where k of n subjects are classed rightly. The other "
-            f"corrected values subtract the mean optimism of the {weights}, which removes only "
-            "part of the bias: new subjects may do worse. "
-            "Each interval spans Wilson's limits for both values."
-        )
     if options.cost_ratio:
         how += f" A missed case costs {options.cost_ratio:g} times as much as a false alarm."
-    headings = [
-        text for name in RATES for text in [name.capitalize(), interval, *["Corrected"] * corrected]
-    ]
-    return [
-        _rules_table(rows, how),
-        Table("Accuracy of the rules", ["Criterion", *headings], rate_rows, note, wide=True),
-        _ratios_table(rows),
-    ]
+    tables = [_rules_table(rows, how), _measures_table("Accuracy of the rules", rows, RATES, note)]
+    if corrected:
+        note = (
+            "What choosing a rule by each criterion can be expected to achieve in new subjects. "
+            "A rate that a rule was chosen to reach is corrected to k / (n + 1), where k of n "
+            f"subjects are classed rightly. The others subtract the mean optimism of the "
+            f"{weights}, which removes only part of the bias. The intervals are Wilson's around "
+            "these values."
+        )
+        names = [f"{name}_corrected" for name in RATES]
+        tables.append(_measures_table("Accuracy corrected for optimism", rows, names, note))
+    further = [name for name in MEASURES if name in rows[0][1] and name not in RATES]
+    note = " ".join(f"{MEASURES[name][1]}: {MEASURES[name][0].lower()}." for name in further)
+    return [*tables, _measures_table("Further measures of the rules", rows, further, note)]
 
 
 def _rules_table(rows: list[tuple[str, dict[str, Estimate]]], note: str) -> Table:
@@ -75,36 +65,20 @@ def _rules_table(rows: list[tuple[str, dict[str, Estimate]]], note: str) -> Tabl
     return replace(by_columns("Optimal rules", columns, note), wide=True)
 
 
-def _ratios_table(rows: list[tuple[str, dict[str, Estimate]]]) -> Table:
-    """Likelihood ratios and, given a prevalence, predictive values."""
-    first = rows[0][1]
-    shown = {n: each for n, each in rule_tables.MEASURES.items() if n in first and n not in RATES}
-    cells: list[list[Cell]] = []
-    for label, found in rows:
-        cells.append([label])
-        for name, (_, _, style) in shown.items():
+def _measures_table(
+    title: str, rows: list[tuple[str, dict[str, Estimate]]], names: Sequence[str], note: str
+) -> Table:
+    """A row for each rule, with each of the named measures and its interval."""
+    headings = ["Criterion"]
+    cells: list[list[Cell]] = [[label] for label, _ in rows]
+    for name in names:
+        first = rows[0][1][name]
+        _, heading, style = MEASURES.get(name, ("", first.label, "proportion"))
+        headings += [heading, formats.interval_name(first)]
+        for row, (_, found) in zip(cells, rows, strict=True):
             each = found[name]
-            cells[-1] += [Number(each.estimate, style), Interval(each.lower, each.upper, style)]
-    interval = formats.interval_name(first["sensitivity"])
-    headings = [text for _, heading, _ in shown.values() for text in (heading, interval)]
-    note = " ".join(f"{heading}: {name.lower()}." for name, heading, _ in shown.values())
-    return Table("Further measures of the rules", ["Criterion", *headings], cells, note, wide=True)
-
-
-def own_cutoffs(sample: TwoGroups, options: Options) -> tuple[list[Block], dict[str, Estimate]]:
-    blocks: list[Block] = []
-    estimates: dict[str, Estimate] = {}
-    for cutoff in options.cutoff:
-        counts = rule_tables.counts_at(sample, cutoff)
-        own = rule_tables.counted_estimates(*counts, options.prevalence, options.level)
-        estimates |= {f"{name}[cutoff={formats.exact(cutoff)}]": each for name, each in own.items()}
-        rule = rule_wording.rule_text(sample.marker, sample.sign, cutoff, cutoff, sample.levels)
-        note = f"From the counts. {rule_tables.prevalence_note(options.prevalence)}"
-        blocks += [
-            replace(rule_tables.counts_table(*counts), title=rule),
-            rule_tables.measures_table("Accuracy of this rule", own, note),
-        ]
-    return blocks, estimates
+            row += [Number(each.estimate, style), Interval(each.lower, each.upper, style)]
+    return Table(title, headings, cells, note, wide=True)
 
 
 def unreached(rules: Rules, found: dict[str, Optimum], options: Options) -> list[Note]:

@@ -1,12 +1,14 @@
 """The manuscript paragraphs of `cutoffs`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from rocdesk.analyses import rule_sentences, rule_source, rule_tables, rule_wording, writeup
+from rocdesk.analyses.cutoffs_given import GivenRule
 from rocdesk.analyses.cutoffs_options import Options
 from rocdesk.analyses.rule_tables import RATES
 from rocdesk.analyses.writeup import paragraph
 from rocdesk.data.lists import series
+from rocdesk.data.sample import TwoGroups
 from rocdesk.models.optima import Optimum
 from rocdesk.models.rules import Rules
 from rocdesk.results import formats
@@ -39,10 +41,9 @@ def _intervals(rules: Rules, options: Options, stood_in: bool) -> str:
     if rules.draws:
         return paragraph(
             "Each cut-off was the best on the posterior mean curve, and its credible interval "
-            "covers the best cut-offs of the individual draws. Its sensitivity and specificity "
-            "are posterior means, and its likelihood ratios are ratios of those, with equal-tailed "
+            "covers the best cut-offs of the individual draws. The accuracy of each rule is given "
+            "by posterior means (medians for likelihood ratios), with equal-tailed "
             f"{formats.percent(options.level)} credible intervals.",
-            rule_sentences.counted(options.level) * bool(options.cutoff),
         )
     targets = (
         "Confidence intervals for the rule-out and rule-in cut-offs inverted the binomial score "
@@ -61,25 +62,46 @@ def _intervals(rules: Rules, options: Options, stood_in: bool) -> str:
         targets,
         f"{'Credible intervals' if options.bayesian_weights else 'Those'} for the other cut-offs "
         f"are percentiles of the optimum in {options.replicates:,} {draws}. The same replicates "
-        "estimated the optimism of choosing and judging a cut-off on the same data, and the "
-        "intervals of each chosen rule were widened to include those of its corrected sensitivity "
-        "and specificity.",
+        "estimated the optimism of choosing and judging a cut-off on the same data (Efron, 1983); "
+        "the corrected sensitivity and specificity have Wilson's intervals around their values.",
         rule_sentences.STOOD_IN * stood_in,
     )
 
 
+def summary(youden: Mapping[str, Estimate]) -> str:
+    sensitivity, specificity = (formats.with_interval(youden[name]) for name in RATES)
+    return (
+        f"This rule has the highest Youden index, with sensitivity {sensitivity} and "
+        f"specificity {specificity}. That index weighs the two equally, which may not suit your "
+        "purpose."
+    )
+
+
+def _given(sample: TwoGroups, options: Options) -> str:
+    def named(cutoff: float) -> str:
+        return rule_wording.cutoff_text(sample.levels, sample.sign, cutoff, cutoff)
+
+    texts, fixed = [], series(map(named, options.cutoff))
+    if len(options.cutoff) > 1:
+        texts.append(f"The cut-offs {fixed} were pre-specified.")
+    elif options.cutoff:
+        texts.append(f"The cut-off {fixed} was pre-specified.")
+    if options.chosen_cutoff is not None and options.chosen_cutoff not in options.cutoff:
+        texts.append(
+            f"The cut-off {named(options.chosen_cutoff)} was chosen after seeing the data, which "
+            "its intervals do not allow for."
+        )
+    return paragraph(*texts)
+
+
 def methods(rules: Rules, options: Options, stood_in: bool) -> str:
-    sample = rules.sample
-    own = series(rule_wording.cutoff_text(sample.levels, sample.sign, x, x) for x in options.cutoff)
-    several = len(options.cutoff) > 1
+    given = _given(rules.sample, options)
     return paragraph(
-        writeup.design(sample),
+        writeup.design(rules.sample),
         rule_source.methods(rules),
         "A result at or beyond the cut-off was positive.",
-        own
-        and f"The cut-off{'s' * several} {own} {'were' if several else 'was'} pre-specified, and "
-        "judged from the observed counts.",
-        f"{'Further' if own else 'The'} cut-offs were exploratory, chosen from these data for "
+        given,
+        f"{'Further' if given else 'The'} cut-offs were exploratory, chosen from these data for "
         f"{_criteria(options)}.",
         _intervals(rules, options, stood_in),
         rule_sentences.predictive_values(options.prevalence),
@@ -95,23 +117,11 @@ def _tagged(estimates: Mapping[str, Estimate], tag: str) -> dict[str, Estimate]:
     return {k.removesuffix(suffix): each for k, each in estimates.items() if k.endswith(suffix)}
 
 
-def _own(rules: Rules, cutoff: float, estimates: Mapping[str, Estimate]) -> str:
-    sample = rules.sample
-    rule = rule_wording.rule_text(sample.marker, sample.sign, cutoff, cutoff, sample.levels)
-    table = rule_sentences.crosstab(*rule_tables.counts_at(sample, cutoff))
-    return paragraph(
-        f"The pre-specified rule {_rule(rule)} gave {table}.",
-        rule_sentences.accuracy(
-            _tagged(estimates, f"cutoff={formats.exact(cutoff)}"), "Its sensitivity"
-        ),
-    )
-
-
 def _youden(rules: Rules, optimum: Optimum, found: Mapping[str, Estimate]) -> str:
     cutoff, count = found["cutoff"], optimum.corners.size
     limits = f" ({cutoff.limits_text} for the cut-off)" if cutoff.limits_text else ""
     counts = rule_tables.counts_at(rules.sample, float(rules.cutoffs[optimum.corners[0]]))
-    corrected = [found[key].estimate or 0 for n in RATES if (key := f"{n}_corrected") in found]
+    corrected = [found[key] for n in RATES if (key := f"{n}_corrected") in found]
     return paragraph(
         f"The Youden index was highest for the rule {_rule(cutoff.text or '')}{limits}, which in "
         f"this sample gave {rule_sentences.crosstab(*counts)}.",
@@ -119,8 +129,8 @@ def _youden(rules: Rules, optimum: Optimum, found: Mapping[str, Estimate]) -> st
         rule_sentences.accuracy(
             found, "Its modelled sensitivity" if rules.draws else "Its sensitivity"
         ),
-        "Corrected for optimism, sensitivity was {} and specificity {}.".format(
-            *map(formats.proportion, corrected)
+        "The optimism-corrected sensitivity was {}, and specificity {}.".format(
+            *map(formats.with_interval, corrected)
         )
         if corrected
         else "",
@@ -139,11 +149,15 @@ def _other(rules: Rules, name: str, optimum: Optimum, found: Mapping[str, Estima
 
 
 def findings(
-    rules: Rules, options: Options, optima: Mapping[str, Optimum], estimates: Mapping[str, Estimate]
+    rules: Rules,
+    given: Sequence[GivenRule],
+    optima: Mapping[str, Optimum],
+    estimates: Mapping[str, Estimate],
 ) -> str:
     return paragraph(
         writeup.included(rules.sample.n),
-        *(_own(rules, cutoff, estimates) for cutoff in options.cutoff),
+        *(rule.findings() for rule in given),
+        given and "The following cut-offs are exploratory.",
         _youden(rules, optima["youden"], _tagged(estimates, "youden")),
         *(
             _other(rules, name, optimum, _tagged(estimates, name))

@@ -140,7 +140,7 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
             "these same data. The intervals take its rules as fixed, so the benefit is a little "
             "optimistic."
         )
-    corners = net_benefit.corners_at(rules, cutoffs)
+    corners = rules.corners_at(cutoffs)
     counted = options.method == "empirical"
     draws = None
     if counted:

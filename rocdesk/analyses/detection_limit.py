@@ -58,6 +58,11 @@ def run(sample: Limited, options: Options, progress: Progress) -> Result:
         f"No limit was found in {sample.marker}, so this is the plain mixture. If the test has "
         "one, give it as the lower or upper limit."
     )
+    if options.lower_limit is not None or options.upper_limit is not None:
+        text = (
+            f"The limit lies so far from every value of {sample.marker} that it plays no part, and "
+            "this is the plain mixture. Check the limit and its unit."
+        )
     return replace(result, warnings=[Note(text), *result.warnings])
 
 

@@ -73,17 +73,16 @@ def _small_group_warning(sample: TwoGroups) -> list[Note]:
 def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
     fit = empirical.fit(sample, options.level)
     rows = {"auc_delong": ("AUC, plain DeLong", fit.delong)}
-    if fit.scored:
-        note = (
-            "The interval is Newcombe's score interval. DeLong's variance is zero when the "
-            "groups do not overlap, so his interval does not exist."
+    note = (
+        "The first interval is the scaled score interval, which holds its coverage in small or "
+        "unbalanced samples and near an AUC of 1. "
+    )
+    if error := fit.auc.standard_error:
+        note += (
+            f"The plain one is what most other programs print. The standard error is {error:.3g}."
         )
     else:
-        note = (
-            "The first interval applies DeLong's variance on the logit scale, widened for small "
-            "groups, which holds its coverage better. The plain one is what most other programs "
-            f"print. The standard error is {fit.auc.standard_error:.3g}."
-        )
+        note += "DeLong's variance is zero in this sample, so his interval does not exist."
     note += " Each p is two-sided, against an AUC of 0.5."
     if options.bootstrap:
         rows |= _bootstrap_rows(fit, sample, options, progress)
@@ -97,7 +96,7 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         note=note,
         methods=writeup.paragraph(
             empirical_text.ESTIMATED,
-            empirical_text.intervals([fit.auc]),
+            empirical_text.interval(options.level),
             empirical_text.TWO_SIDED,
             empirical_text.bootstrap(
                 {k: each for k, (_, each) in rows.items()}, options.replicates, "each group"

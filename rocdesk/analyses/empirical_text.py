@@ -1,9 +1,8 @@
 """Manuscript sentences on empirical areas and their intervals."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 from rocdesk.analyses import writeup
-from rocdesk.analyses.writeup import paragraph
 from rocdesk.data.lists import series
 from rocdesk.models.partial import Span
 from rocdesk.results import formats
@@ -14,7 +13,7 @@ ESTIMATED = (
     f"The {writeup.AUC} was estimated from the empirical curve, with a tie between a case and a "
     "control counting one half."
 )
-TWO_SIDED = "The test against an AUC of 0.5 was two-sided."
+TWO_SIDED = "The test against an AUC of 0.5 was two-sided, and inverted the interval."
 _BOOTSTRAPS = {"percentile": "percentile", "bca": "BCa"}
 PARTIAL_INTERVAL = (
     "The interval of an empirical partial area is Wilson's (Wilson, 1927) at the effective sample "
@@ -22,29 +21,17 @@ PARTIAL_INTERVAL = (
 )
 
 
-def _logit_interval(level: float, clustered: bool = False) -> str:
-    variance, freedom = (
-        "DeLong's variance (DeLong et al., 1988)",
-        "Satterthwaite's degrees of freedom",
-    )
-    if clustered:
-        variance = "Obuchowski's variance for clustered data (Obuchowski, 1997)"
-        freedom = "one degree of freedom fewer than the smaller group had subjects"
+BAMBER = "the unbiased variance of the Mann–Whitney statistic (Bamber, 1975)"
+OBUCHOWSKI = "Obuchowski's variance for clustered data (Obuchowski, 1997)"
+
+
+def interval(level: float, variance: str = BAMBER, of: str = "an empirical AUC") -> str:
+    """The scaled score interval, with its formula, since it is not published."""
     return (
-        f"The {formats.percent(level)} confidence interval of an empirical AUC used {variance} on "
-        f"the logit scale, with a t distribution on {freedom}. As a small-sample correction, a "
-        "variance below Newcombe's approximation (Newcombe, 2006) was drawn towards it."
-    )
-
-
-def intervals(areas: Collection[Estimate], clustered: bool = False) -> str:
-    """Whichever of the two kinds of interval these empirical AUCs have."""
-    scored = [each.standard_error is None for each in areas]
-    level = next(iter(areas)).level
-    return paragraph(
-        _logit_interval(level, clustered) * (not all(scored)),
-        f"Where an empirical AUC had an estimated variance of zero, its {formats.percent(level)} "
-        f"confidence interval is {SCORE}." * any(scored),
+        f"The {formats.percent(level)} confidence interval of {of} is {SCORE}, widened where the "
+        "data were more variable than it assumes: it holds every θ with (estimate − θ)² ≤ z² k "
+        "V(θ), where V is Newcombe's variance, reduced for ties, and k is the larger of 1 and the "
+        f"ratio of {variance} to V(estimate). This scaling is rocdesk's own."
     )
 
 

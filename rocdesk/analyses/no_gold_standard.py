@@ -1,6 +1,6 @@
 """The `no-gold-standard` analysis."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 import numpy as np
 
@@ -19,17 +19,13 @@ from rocdesk.analyses.tables import by_label, estimates_table
 from rocdesk.arrays import Floats
 from rocdesk.data.unverified import Unverified, unverified
 from rocdesk.models import latent_status
-from rocdesk.models.curves import chain_estimate, limits, posterior_auc
+from rocdesk.models.curves import chain_estimate, limits, posterior_estimate
 from rocdesk.models.latent_status import WATCHED, Draws
 from rocdesk.models.tree_roc import polygon_roc
 from rocdesk.results import formats
 from rocdesk.results.figures import Figure
 from rocdesk.results.tree import Block, Estimate, Note, Result, Section, Table
 from rocdesk.task import Progress
-
-
-def _mean(label: str, draws: Floats, level: float) -> Estimate:
-    return replace(posterior_auc(float(draws.mean()), draws, level), label=label)
 
 
 def _roc_figure(draws: Draws, tabulated: list[Floats], level: float, caption: str) -> Figure:
@@ -42,7 +38,7 @@ def _cutoff(
 ) -> tuple[dict[str, Estimate], Table]:
     cutoff, looser, *rates = draws.youden(tabulated)
     found = {
-        name: _mean(name.capitalize(), each, level)
+        name: posterior_estimate(name.capitalize(), each, level)
         for name, each in zip(("sensitivity", "specificity"), rates, strict=True)
     }
     rule = f"{positive_rule(draws.sample)} {formats.cutoff(cutoff, looser)}"
@@ -64,7 +60,9 @@ def _effects(draws: Draws, level: float) -> tuple[dict[str, Estimate], list[Tabl
         odds[f"odds_ratio[{label}]"] = Estimate(label, median, low, high, "credible", level)
     for group, name in enumerate(GROUPS):
         for label, slopes in draws.shifts(group).items():
-            shifts[f"shift[{name.lower()}, {label}]"] = _mean(f"{name}, {label}", slopes, level)
+            shifts[f"shift[{name.lower()}, {label}]"] = posterior_estimate(
+                f"{name}, {label}", slopes, level
+            )
     tables = [
         estimates_table(
             rows := by_label(found),

@@ -84,12 +84,17 @@ def _parts_findings(span: Span | None, parts: Mapping[str, Estimate]) -> str:
     points = [
         f"the {each.label.lower()} was {stated(each)}" for key, each in parts.items() if "[" in key
     ]
-    return paragraph(
-        span
-        and f"The partial AUC over {span} was {stated(parts['pauc'])}, or "
-        f"{formats.with_interval(parts['pauc_mcclish'])} on McClish's scale.",
-        writeup.sentence(series(points)),
-    )
+    area = ""
+    if span:
+        area, mcclish = (
+            f"The partial AUC over {span} was {stated(parts['pauc'])}",
+            parts["pauc_mcclish"],
+        )
+        if mcclish.estimate is None:
+            area += ", too far below that of a useless test to have a value on McClish's scale."
+        else:
+            area += f", or {formats.with_interval(mcclish)} on McClish's scale."
+    return paragraph(area, writeup.sentence(series(points)))
 
 
 def findings(

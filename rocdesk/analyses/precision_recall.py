@@ -1,6 +1,6 @@
 """The `precision-recall` analysis."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from rocdesk.models.resampling import REPLICATES
 from rocdesk.models.rules import Rules
 from rocdesk.results import formats
 from rocdesk.results.figures import Axis, Band, Figure, Line, Mark
-from rocdesk.results.tree import Estimate, Note, Result, Section
+from rocdesk.results.tree import Estimate, Interval, Note, Result, Section
 from rocdesk.task import Progress
 
 # The prevalence is far below the sample's if this share of the controls is unseen.
@@ -28,13 +28,37 @@ class Options(rule_source.SourceOptions):
     prevalence: float | None = prevalence_option("the sample's")
 
 
-def _rarity_warning(sample: TwoGroups, prevalence: float) -> list[Note]:
-    text = (
-        "The prevalence is far below the sample's share of cases, so precision hangs on false "
-        "positives that may be too rare for the sample to show. Unless there are very many "
-        "controls, the average precision is very uncertain. Report its interval."
+def _lowest_supported(sample: TwoGroups) -> float:
+    """The prevalence at which the sample has `1 - _FAR_BELOW` of the controls that it needs."""
+    return sample.cases.size / (sample.cases.size + sample.controls.size / (1 - _FAR_BELOW))
+
+
+def _as_range(average: Estimate) -> Estimate:
+    """For a headline that gives the interval alone."""
+    limits = formats.cell(Interval(average.lower, average.upper))
+    return replace(
+        average, text=f"Average precision {limits}", limits_text=formats.interval_name(average)
     )
-    return [Note(text)] if average_precision.unseen_share(sample, prevalence) >= _FAR_BELOW else []
+
+
+def _extrapolation(sample: TwoGroups, average: Estimate) -> Note:
+    return Note(
+        "The prevalence is far below the sample's share of cases, so precision hangs on false "
+        "positives that may be too rare for the sample to show. Report the range: the single "
+        f"value, {formats.proportion(average.estimate or 0)}, is an extrapolation. This sample "
+        f"supports prevalences from about {_lowest_supported(sample):.2%} up."
+    )
+
+
+def _finding(marker: str, average: Estimate, is_extrapolated: bool) -> str:
+    if not is_extrapolated:
+        return f"the average precision of {marker} was {writeup.stated(average)}"
+    return (
+        f"which is far below the sample's, the data placed the average precision of {marker} from "
+        f"{formats.cell(Interval(average.lower, average.upper))} "
+        f"({formats.interval_name(average)}; extrapolated estimate "
+        f"{formats.proportion(average.estimate or 0)})"
+    )
 
 
 def _methods(
@@ -77,8 +101,9 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
     average, draws = average_precision.estimate(
         rules, prevalence, level, options.seed, progress, options.bayesian_weights
     )
-    if not rules.draws:
-        warnings += _rarity_warning(sample, prevalence)
+    if is_extrapolated := prevalence <= _lowest_supported(sample):
+        average = _as_range(average)
+        warnings.append(_extrapolation(sample, average))
     corners = rules.spread(MOST_CORNERS, [0])
     corners = corners[np.append(False, np.diff(rules.sensitivity[corners]) > 0)]
     # Each precision holds over the rise in recall that led to it, as in the average.
@@ -110,12 +135,13 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
             " That is below the sample's, so the average allows for false positives too rare for "
             "the sample to show. The drawn curve does not, and its area tends to be too high."
         )
+    what = "the range that the data support for " if is_extrapolated else ""
     table = estimates_table(by_label(estimates), note)
     drawn = "average_precision_plain" if len(estimates) > 1 else "average_precision"
     return Result(
         title=f"Precision and recall of {sample.marker} ({pooled.METHODS[options.method]})",
-        summary=f"At a prevalence of {shown}, this is the share of "
-        "positive results that are true, averaged "
+        summary=f"At a prevalence of {shown}, this is {what}"
+        "the share of positive results that are true, averaged "
         f"over all sensitivities. A useless test scores {formats.proportion(prevalence)} and a "
         "perfect one 1.",
         estimates=estimates,
@@ -126,9 +152,8 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         methods=_methods(rules, options, prevalence, estimates),
         findings=writeup.paragraph(
             writeup.included(sample.n),
-            f"At a prevalence of {shown}, the average precision of {sample.marker} was "
-            f"{writeup.stated(average)}, against {formats.proportion(prevalence)} for a useless "
-            "test.",
+            f"At a prevalence of {shown}, {_finding(sample.marker, average, is_extrapolated)}, "
+            f"against {formats.proportion(prevalence)} for a useless test.",
             rule_source.findings(rules),
         ),
         draws={drawn: draws} if average.interval == "credible" else {},

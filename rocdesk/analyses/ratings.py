@@ -63,7 +63,7 @@ def _methods(sample: TwoGroups, categories: int, trapezoid: Estimate, tested: bo
         empirical_text.TWO_SIDED,
         "Goodness of fit was tested by the deviance." * tested,
         "The empirical (trapezoidal) AUC was computed for comparison.",
-        empirical_text.intervals([trapezoid]),
+        empirical_text.interval(trapezoid.level),
     )
 
 

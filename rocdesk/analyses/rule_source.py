@@ -1,5 +1,6 @@
 """The curve that `cutoffs` and its kin read rules from: the choice, its warnings and words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rocdesk.analyses import (
@@ -55,11 +56,16 @@ def _misfit(rules: Rules) -> list[Note]:
 
 
 def rules_of(
-    sample: TwoGroups, options: SourceOptions, progress: Progress
+    sample: TwoGroups, options: SourceOptions, progress: Progress, wanted: Sequence[float] = ()
 ) -> tuple[Rules, list[Note]]:
-    """With warnings about the direction, and about a model's fit and convergence."""
+    """With warnings about the direction, and about a model's fit and convergence.
+
+    A model's curve has a corner for each of the cut-offs `wanted`.
+    """
     if options.method in (*_MIXTURES, "binormal"):
-        rules = rule_models.modelled(options.method, sample, options.level, options.seed, progress)
+        rules = rule_models.modelled(
+            options.method, sample, options.level, options.seed, progress, wanted
+        )
     else:
         rules = rule_models.observed(sample)
     warnings = cautions.direction(sample, rules.auc or Estimate("AUC", rules.area))

@@ -32,6 +32,7 @@ MEASURES: dict[str, tuple[str, str, Style]] = {
 # A longer table of cut-offs has neither limits nor likelihood ratios.
 MOST_WITH_LIMITS = 50_000
 _MOST_CATEGORIES = 8
+MODELLED = "These are the model's estimates, not the sample's shares."
 
 
 def counts_at(sample: TwoGroups, cutoff: float) -> tuple[int, int, int, int]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from rocdesk.analyses import writeup
+from rocdesk.analyses.empirical_text import SCORE
 from rocdesk.analyses.sample_size_options import Options
 from rocdesk.arrays import Floats
 from rocdesk.errors import InputError
@@ -73,9 +74,9 @@ def _auc_width(options: Options) -> Plan:
     interval = f"{formats.percent(options.level)} confidence interval"
     return Plan(
         f"for the {interval} of an AUC of {options.auc:g}",
-        "The width is the logit interval's at the expected AUC; a study's own may be wider. "
-        + _CAUTIOUS,
-        f"the interval on the logit scale, at the expected AUC, with {_VARIANCE}",
+        "The width is that of the empirical analysis's interval at the expected AUC; a study's own "
+        "may be wider. " + _CAUTIOUS,
+        f"{SCORE}, at the expected AUC, scaled up to {_VARIANCE}",
         {"AUC": lambda n: power.auc_width(options.auc, n, options.controls(n), options.level)},
     )
 

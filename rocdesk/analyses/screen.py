@@ -1,6 +1,6 @@
 """The `screen` analysis."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -49,13 +49,11 @@ def _areas(
             continue
         curve = empirical.segments(screen.status.sample(name, groups, screen.signs[name]))
         if curve.cutoffs.size > 1:
-            auc = empirical.area_estimate(curve, level)
-            p_value = comparison.rank_sum_p(curve, auc.estimate or 0.0)
-            found[name] = replace(auc, p_value=p_value), groups[0].size, groups[1].size
+            found[name] = empirical.area_estimate(curve, level), groups[0].size, groups[1].size
     return dict(sorted(found.items(), key=lambda item: item[1][0].p_value or 0.0))
 
 
-def _methods(screen: Screen, areas: dict[str, Estimate]) -> str:
+def _methods(screen: Screen, level: float) -> str:
     gaps = screen.n["excluded"] or any(np.isnan(each).any() for each in screen.columns.values())
     return writeup.paragraph(
         writeup.coding(screen.status),
@@ -63,9 +61,9 @@ def _methods(screen: Screen, areas: dict[str, Estimate]) -> str:
         "Each marker was analysed in the subjects for whom both it and disease status were known."
         * bool(gaps),
         empirical_text.ESTIMATED,
-        empirical_text.intervals(areas.values()),
-        "Markers were ranked by the two-sided Mann–Whitney test (normal approximation, corrected "
-        "for ties), and p values were adjusted to control the false discovery rate (Benjamini and "
+        empirical_text.interval(level),
+        "Markers were ranked by the two-sided test against an AUC of 0.5 that inverts this "
+        "interval, and p values were adjusted to control the false discovery rate (Benjamini and "
         "Hochberg, 1995). The intervals do not allow for the selection of the best markers.",
     )
 
@@ -79,11 +77,7 @@ def _discoveries(rates: Floats, level: float, verb: str) -> str:
 
 def _findings(screen: Screen, areas: dict[str, Estimate], rates: Floats, level: float) -> str:
     best = list(areas.items())[:_MOST_NAMED]
-    texts = [
-        f"{name}, with an AUC of "
-        + writeup.stated(replace(auc, p_value=rate), test="after adjustment")
-        for (name, auc), rate in zip(best, rates.tolist(), strict=False)
-    ]
+    texts = [f"{name}, with an AUC of {writeup.stated(auc)}" for name, auc in best]
     unusable = len(screen.columns) - len(areas)
     return writeup.paragraph(
         writeup.included(screen.n),
@@ -117,7 +111,7 @@ def run(screen: Screen, options: Level, progress: Progress) -> Result:
             ("p", SheetColumn(p, "p")),
             ("False discovery rate", SheetColumn(rates, "p")),
         ],
-        "Each p is from the two-sided Mann–Whitney test, and the false discovery rate is Benjamini "
+        "Each p is two-sided, against an AUC of 0.5, and the false discovery rate is Benjamini "
         "and Hochberg's. An AUC below 0.5 points the other way. The intervals do not allow for "
         "selection: the best markers will do less well in new subjects.",
         ranked=True,
@@ -131,7 +125,7 @@ def run(screen: Screen, options: Level, progress: Progress) -> Result:
         warnings=[Note(f"Left out {counted(len(unusable), 'marker')} with {reason}.")]
         * bool(unusable),
         details={"false_discovery_rate": dict(zip(found, rates.tolist(), strict=True))},
-        methods=_methods(screen, areas),
+        methods=_methods(screen, level),
         findings=_findings(screen, areas, rates, level),
     )
 

@@ -110,7 +110,7 @@ def _methods(sample: TwoGroups, fit: ordered.OrderedFit, ranks: Estimate, option
         writeup.credible(options.level),
         "Because the model assumes an AUC above 0.5, evidence of discrimination was taken from the "
         "empirical AUC, and the order was checked with a one-sided Kolmogorov–Smirnov test.",
-        empirical_text.intervals([ranks]),
+        empirical_text.interval(ranks.level),
     )
 
 

@@ -11,7 +11,7 @@ from rocdesk.analyses.tables import by_columns, interval_columns
 from rocdesk.arrays import Floats, Integers
 from rocdesk.data.classes import ThreeClasses
 from rocdesk.models import proportions, surface
-from rocdesk.models.curves import limits
+from rocdesk.models.curves import limits_around
 from rocdesk.models.doubt import is_certain
 from rocdesk.models.surface import MOST_OPTIMA
 from rocdesk.models.surface_fits import SurfaceFit
@@ -78,7 +78,7 @@ class Classifier:
     def rates(self) -> list[Estimate]:
         """A model's own, unless it has no doubt; otherwise the sample's, with Wilson's limits."""
         found, shares = [], surface.correct_rates(self.fit.shares.below, *self.fit.optima[0])
-        lows, highs = limits(self.fit.replicates.rates, self.level)
+        lows, highs = limits_around(shares, self.fit.replicates.rates, self.level)
         for index, (right, size) in enumerate(
             zip(self.counts().diagonal(), self.sample.sizes, strict=True)
         ):

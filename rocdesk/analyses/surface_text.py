@@ -1,6 +1,6 @@
 """The methods and results paragraphs of the `surface` analysis."""
 
-from rocdesk.analyses import polya_tree_text, rule_sentences, sampling, writeup
+from rocdesk.analyses import empirical_text, polya_tree_text, rule_sentences, sampling, writeup
 from rocdesk.analyses.empirical_text import SCORE
 from rocdesk.analyses.surface_figures import pair_names
 from rocdesk.analyses.surface_options import Options
@@ -30,21 +30,13 @@ def _design(sample: ThreeClasses) -> str:
     )
 
 
-def _empirical(fit: SurfaceFit) -> str:
-    interval = (
-        f"Its {formats.interval_name(fit.volume)} used the variance of the subjects' placement "
-        "values on the logit scale, with a t distribution on Satterthwaite's degrees of freedom; "
-        "a variance below Newcombe's (Newcombe, 2006) was drawn towards it."
-        if fit.volume.standard_error
-        else f"It showed no sampling variation, so its limits are {SCORE} for the smaller pair of "
-        "neighbouring classes."
-    )
+def _empirical(level: float) -> str:
     return paragraph(
         f"{_VUS} was estimated as the share of triples of subjects that were in order.",
         _TIES,
-        interval,
-        "The areas under the curve (AUC) of the pairs of classes were treated likewise, with "
-        "DeLong's variance (DeLong et al., 1988).",
+        empirical_text.interval(level, "the placement values' variance", "the VUS"),
+        "V was that of the smaller pair of neighbouring classes. The areas under the curve (AUC) "
+        f"of the pairs of classes were treated likewise, with {empirical_text.BAMBER}.",
     )
 
 
@@ -72,7 +64,7 @@ def _model(fit: SurfaceFit, options: Options) -> str:
             _TIES,
             writeup.credible(options.level),
         )
-    return _empirical(fit)
+    return _empirical(options.level)
 
 
 def methods(rule: Classifier, options: Options, scored: bool) -> str:

@@ -15,7 +15,7 @@ from rocdesk.arrays import Floats
 from rocdesk.data.follow_up import EVENT, FollowUp
 from rocdesk.data.sample import TwoGroups
 from rocdesk.models import empirical, survival_mixture
-from rocdesk.models.censoring_weights import CensoringWeights, dependence_p
+from rocdesk.models.censoring_weights import CensoringWeights, dependence_p, risk_by
 from rocdesk.models.chains import Schedule
 from rocdesk.models.curves import Curve, Roc, posterior_curve
 from rocdesk.models.survival_mixture import SurvivalFit
@@ -29,11 +29,10 @@ _QUICK_SIZE = 100_000
 
 @dataclass(frozen=True)
 class Moment:
-    """What one model says of one time. `risk` is the chance of the event by then."""
+    """What one model says of one time."""
 
     auc: Estimate
     roc: Roc
-    risk: float
 
 
 def _weighted(
@@ -50,7 +49,7 @@ def _weighted(
         found = weights.at(time, level)
         rows.append((found.auc.estimate, found.auc.lower, found.auc.upper))
         if time in times:
-            moments[time] = Moment(found.auc, empirical.drawn_roc(found.curve, level), found.risk)
+            moments[time] = Moment(found.auc, empirical.drawn_roc(found.curve, level))
     return moments, Curve(grid, *np.array(rows).T.copy())
 
 
@@ -106,7 +105,7 @@ def _table(sample: FollowUp, moments: Mapping[float, Moment], note: str) -> Tabl
         **({"Competing": competing} if sample.competing_value else {}),
         "Censored": censored,
         "At risk": at_risk,
-        "Risk": [Number(each.risk, "proportion") for each in moments.values()],
+        "Risk": [Number(risk_by(sample, time), "proportion") for time in moments],
     }
     return replace(by_columns("Area under the curve", columns, note), wide=True)
 
@@ -136,7 +135,7 @@ def _keyed(name: str, label: str, sample: FollowUp, areas: text.Areas) -> dict[s
 def run(sample: FollowUp, options: Options, progress: Progress) -> Result:
     level, (times, main) = options.level, reported_times(sample, options)
     grid, dependence = time_grid(sample, times), dependence_p(sample)
-    weights = CensoringWeights(sample, options.stratifies(dependence))
+    weights = CensoringWeights(sample, options.stratifies)
     strata = len(weights.strata)
     names = [f"AUC at {text.when(sample, time)}" for time in times]
     moments, curve = _weighted(weights, times, grid, level, progress)
@@ -148,16 +147,17 @@ def run(sample: FollowUp, options: Options, progress: Progress) -> Result:
         progress.report(1.0, "Computing the curves")
         for index, time in enumerate(times):
             progress.check()
-            moments[time] = Moment(fit.auc(index, level), *fit.roc(time, level))
+            moments[time] = Moment(fit.auc(index, level), fit.roc(time, level))
         curve = posterior_curve(grid, fit.areas(progress), level)
         details |= sampling.details(fit.run)
 
     areas = {time: each.auc for time, each in moments.items()}
     estimates = _keyed("auc", "AUC", sample, areas)
     draws = {key: fit.run.pooled(i) for i, key in enumerate(estimates)} if fit else {}
+    estimator = "Aalen–Johansen" if sample.competing_value else "Kaplan–Meier"
     note = (
-        "Events and censorings are counted up to each time. Risk is the estimated chance of the "
-        "event by then."
+        f"Events and censorings are counted up to each time. Risk is the {estimator} estimate of "
+        "the chance of the event by then, whatever the marker."
     )
     if strata > 1 and not fit:
         note += f" Censoring weights are by {strata} strata of {sample.marker}."
@@ -191,9 +191,7 @@ def run(sample: FollowUp, options: Options, progress: Progress) -> Result:
         details=details,
         methods=writeup.paragraph(
             text.design(sample, options),
-            text.mixture(fit, options)
-            if fit
-            else text.weighting(sample, options, areas, strata, dependence),
+            text.mixture(fit, options) if fit else text.weighting(sample, level, strata),
         ),
         findings=text.findings(sample, areas, fit),
         draws=draws,

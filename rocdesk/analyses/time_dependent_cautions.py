@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 
 from rocdesk.analyses import cautions, sampling
-from rocdesk.analyses.time_dependent_options import DEPENDENCE_P, FEW, Options
+from rocdesk.analyses.time_dependent_options import FEW, Options
 from rocdesk.analyses.time_dependent_text import Areas, when
 from rocdesk.data.follow_up import FollowUp
 from rocdesk.data.lists import series
 from rocdesk.models.censoring_weights import CensoringWeights
 from rocdesk.models.survival_mixture import SurvivalFit
-from rocdesk.results.formats import counted, p_clause
+from rocdesk.results.formats import counted, general, p_clause
 from rocdesk.results.tree import Note, Suggestion
+
+_DEPENDENCE_P = 0.05
 
 
 def coding_warnings(sample: FollowUp, options: Options) -> list[Note]:
@@ -63,7 +65,7 @@ def area_warnings(sample: FollowUp, areas: Areas) -> list[Note]:
 def weights_warnings(
     sample: FollowUp, weights: CensoringWeights, dependence: float, times: Sequence[float]
 ) -> list[Note]:
-    if len(weights.strata) == 1 and dependence < DEPENDENCE_P:
+    if len(weights.strata) == 1 and dependence < _DEPENDENCE_P:
         text = (
             f"Censoring is related to {sample.marker} ({p_clause(dependence)} by a log-rank test "
             "for trend), which biases pooled weights."
@@ -73,9 +75,9 @@ def weights_warnings(
     if not (late := [time for time in times if time > end]):
         return []
     text = (
-        f"In one stratum of {sample.marker}, nobody is followed beyond {when(sample, end)}, and "
-        f"the last to be censored were taken to stay free of the event. The AUC at "
-        f"{when(sample, *late)} may be biased."
+        f"In one stratum of {sample.marker}, nobody is followed beyond {sample.time} = "
+        f"{general(end)}, and the last to be censored were taken to stay free of the event. The "
+        f"AUC at {when(sample, *late)} may be biased."
     )
     fix = Suggestion("Use the survival mixture", {"model": "ddp"})
     return [Note(text, None if sample.competing_value else fix)]

@@ -18,7 +18,6 @@ MOST_SUBJECTS = {"ipcw": 2_000_000, "ddp": 100_000}
 # With fewer events before a time, or fewer subjects after it, its AUC is shaky.
 FEW = 10
 _GRID_POINTS = 60
-DEPENDENCE_P = 0.05
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,16 +41,15 @@ class Options(ChainOptions, Seed, Level, FollowUpRoles):
         "choice",
         "Censoring weights",
         "Pooled weights are biased if the marker predicts who is censored; weights by strata of "
-        "the marker are not. Automatic uses strata if a log-rank test finds such a trend.",
+        "the marker are not, and lose next to no precision. Automatic uses strata.",
         default="auto",
         choices={"auto": "Automatic", "pooled": "Pooled", "stratified": "By strata of the marker"},
         group=ADVANCED,
     )
 
-    def stratifies(self, dependence_p: float) -> bool:
-        if self.censoring == "auto":
-            return dependence_p < DEPENDENCE_P
-        return self.censoring == "stratified"
+    @property
+    def stratifies(self) -> bool:
+        return self.censoring != "pooled"
 
 
 def prepare(table: Table, options: Options) -> FollowUp:
@@ -88,7 +86,7 @@ def _supported(sample: FollowUp) -> Floats:
 
 
 def _rounded(time: float, low: float, high: float) -> float:
-    for digits in (1, 2, 3):
+    for digits in range(1, 16):
         near = float(f"{time:.{digits}g}")
         if low <= near < high and abs(near - time) <= 0.15 * time:
             return near

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from rocdesk.analyses import mixture_text, sampling, writeup
-from rocdesk.analyses.time_dependent_options import DEPENDENCE_P, Options
+from rocdesk.analyses import empirical_text, mixture_text, sampling, writeup
+from rocdesk.analyses.time_dependent_options import Options
 from rocdesk.analyses.writeup import paragraph
 from rocdesk.data.follow_up import FollowUp
 from rocdesk.data.lists import series
@@ -15,7 +15,7 @@ from rocdesk.models.survival_mixture import (
     SurvivalFit,
     time_prior,
 )
-from rocdesk.results.formats import exact, p_clause, percent, proportion
+from rocdesk.results.formats import exact, proportion
 from rocdesk.results.tree import Estimate
 
 Areas = Mapping[float, Estimate]
@@ -54,10 +54,7 @@ def design(sample: FollowUp, options: Options) -> str:
     )
 
 
-def weighting(
-    sample: FollowUp, options: Options, areas: Areas, strata: int, dependence: float
-) -> str:
-    scored = [time for time, each in areas.items() if each.standard_error is None]
+def weighting(sample: FollowUp, level: float, strata: int) -> str:
     assumed = (
         f" within {strata} strata of {sample.marker}, cut at its quantiles, which assumes "
         "censoring independent of the outcome within each"
@@ -67,14 +64,9 @@ def weighting(
     return paragraph(
         "Subjects were weighted by the inverse of the Kaplan–Meier probability of remaining "
         f"uncensored{assumed} (Uno et al., 2007; Blanche et al., 2013).",
-        f"The weights were to be stratified by {sample.marker} if a log-rank test for a trend of "
-        f"censoring in its ranks gave p < {DEPENDENCE_P:g}; it gave {p_clause(dependence)}."
-        * (options.censoring == "auto" and bool(sample.censored_values)),
-        f"The {percent(options.level)} confidence intervals were t intervals on the logit scale, "
-        "from influence functions that allow for the estimation of the weights, with a "
-        "small-sample correction of the variance." * (len(scored) < len(areas)),
-        f"At {when(sample, *scored)} that variance was zero, and a score interval was used "
-        "(Newcombe, 2006)." * bool(scored),
+        empirical_text.interval(level, "the influence functions' variance", "an AUC"),
+        "That variance allowed for the estimation of the weights, and V used Kish's effective "
+        "sizes.",
     )
 
 

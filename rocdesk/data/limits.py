@@ -28,6 +28,8 @@ from rocdesk.results.formats import counted, exact
 _LEANING = 3
 # and this share of a group on none.
 _UNSUPPORTED = 0.02
+# A stated limit counts only within this many ranges of the measured values.
+_FARTHEST = 1e6
 
 
 @dataclass(frozen=True)
@@ -123,6 +125,14 @@ def _supported_from(measured: Floats, bounds: Floats, size: int) -> float:
     return float(bounds[joining - 1]) if joining else -math.inf
 
 
+def _is_out_of_reach(limit: float, measured: Floats) -> bool:
+    """Whether a lower limit is too far below the sorted values to bear on them.
+
+    Distances from it would lose the digits that tell those values apart.
+    """
+    return measured.size > 1 and measured[0] - limit > _FARTHEST * (measured[-1] - measured[0])
+
+
 def _end(
     side: int, values: Sequence[Floats], sides: Sequence[Floats], stated: float | None
 ) -> tuple[End | None, float]:
@@ -133,6 +143,8 @@ def _end(
     bounds = [np.sort(turn * x[own == side]) for x, own in pairs]
     pooled, all_bounds = np.unique(np.concatenate(measured)), np.concatenate(bounds)
     needed = max(map(_supported_from, measured, bounds, map(len, values)))
+    if stated is not None and _is_out_of_reach(turn * stated, pooled):
+        stated = None
     level = -math.inf if stated is None else turn * stated
     if stated is None and pooled.size and pooled[0] < all_bounds.min(initial=math.inf):
         piled = _is_pile(pooled[0], measured) or (side < 0 and pooled[0] == 0)

@@ -5,8 +5,9 @@ from scipy.special import ndtr, ndtri
 
 from rocdesk.arrays import Floats
 from rocdesk.data.sample import TwoGroups
-from rocdesk.models import empirical, proportions
+from rocdesk.models import proportions
 from rocdesk.models.curves import limits
+from rocdesk.models.intervals.binomial import wilson
 from rocdesk.models.resampling import REPLICATES, Curves
 from rocdesk.models.rules import MOST_RESAMPLED, Rules
 from rocdesk.results.tree import Estimate
@@ -93,11 +94,11 @@ def estimate(
             rules.fpr[corners], rules.sensitivity[corners], prevalence
         )
     (lower, cautious), (upper, _) = np.clip(limits(draws, level), 0, 1).tolist()
-    low, high = map(float, empirical.wilson(np.array(value), rules.sample.cases.size, level))
+    low, high = map(float, wilson(np.array(value), rules.sample.cases.size, level))
     if not rules.draws and unseen_share(rules.sample, prevalence):
         filled = _filled_in(rules, prevalence)
         value = float(_average_precision(filled, rules.sensitivity, prevalence))
-        cautious, upper = min(cautious, value), max(upper, value)
+    lower, cautious, upper = min(lower, value), min(cautious, value), max(upper, value)
     label = "Average precision"
     if (rules.draws or bayesian) and upper - lower > 1e-6:
         return Estimate(

@@ -7,7 +7,7 @@ from scipy.special import ndtr
 
 from rocdesk.arrays import Floats
 from rocdesk.models.curves import limits
-from rocdesk.models.empirical import critical_value, normal_density
+from rocdesk.models.intervals.normal import critical_value, normal_density
 
 
 def _lowest_level(suffices: Callable[[float], bool], level: float) -> float:

@@ -1,6 +1,7 @@
 """The Bayesian bootstrap: flat Dirichlet weights on each group's subjects."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
@@ -17,15 +18,22 @@ from rocdesk.models.curves import (
     Fit,
     Grid,
     closed_roc,
-    posterior_auc,
     posterior_curve,
+    posterior_estimate,
 )
-from rocdesk.models.resampling import seeded_calls
+from rocdesk.models.resampling import Curves, in_batches, redrawn_rates, seeded_calls
 from rocdesk.task import Progress, batches
 
 DRAWS = 5000
 _SEGMENTS_PER_CALL = 1_000_000
 _MOST_DRAWS_PER_CALL = 625
+
+
+@dataclass(frozen=True)
+class BootstrapFit(Fit):
+    """`measured` applies a measure to fresh draws. They keep the steps that a grid would blur."""
+
+    measured: Callable[[Callable[[Curves], Floats]], Floats]
 
 
 def _straight_runs(curve: empirical.Segments) -> tuple[Integers, Integers]:
@@ -48,7 +56,9 @@ def _distribution(values: Floats, grid: Grid, level: float) -> Distribution:
     return Distribution(Curve(x, shares[which], lower, upper))
 
 
-def fit(sample: TwoGroups, level: float, seed: int, progress: Progress, draws: int = DRAWS) -> Fit:
+def fit(
+    sample: TwoGroups, level: float, seed: int, progress: Progress, draws: int = DRAWS
+) -> BootstrapFit:
     curve = empirical.segments(sample)
     controls, cases = _straight_runs(curve)
     calls = batches(draws, min(max(_SEGMENTS_PER_CALL // controls.size, 1), _MOST_DRAWS_PER_CALL))
@@ -62,11 +72,27 @@ def fit(sample: TwoGroups, level: float, seed: int, progress: Progress, draws: i
     seeded_calls(draw, calls, seed, progress, "Drawing weights")
 
     # The posterior mean is the empirical area exactly, so it carries no Monte Carlo error.
-    auc = posterior_auc(empirical.area_and_variance(curve)[0], areas, level)
-    cutoffs = curve.cutoffs[np.searchsorted(curve.fpr, INNER_FPR) - 1]
-    return Fit(
+    auc = posterior_estimate("AUC", areas, level, empirical.area_and_variance(curve)[0])
+    reached = np.searchsorted(curve.fpr, INNER_FPR) - 1
+    roc = closed_roc(posterior_curve(INNER_FPR, sensitivities, level), curve.cutoffs[reached])
+    roc.cutoffs[1:-1, 1] = np.append(curve.cutoffs, -sample.sign * np.inf)[reached + 1]
+
+    def measured(measure: Callable[[Curves], Floats]) -> Floats:
+        def work(rng: Generator, size: int) -> Floats:
+            rates = (
+                redrawn_rates(
+                    np.append(0, counts.cumsum()) / counts.sum(), counts.sum(), True, rng, size
+                )
+                for counts in (controls, cases)
+            )
+            return measure(Curves(*rates))
+
+        return in_batches(work, draws, controls.size, seed, progress)
+
+    return BootstrapFit(
         auc=replace(auc, ess=draws),
-        roc=closed_roc(posterior_curve(INNER_FPR, sensitivities, level), cutoffs),
+        roc=roc,
         distributions=lambda grid: [_distribution(each, grid, level) for each in sample.groups],
         auc_draws=areas,
+        measured=measured,
     )

@@ -22,7 +22,7 @@ from rocdesk.models.curves import (
     Grid,
     closed_roc,
     limits,
-    posterior_auc,
+    posterior_estimate,
 )
 from rocdesk.models.mixtures import DISTRIBUTION_DRAWS, ROC_DRAWS
 from rocdesk.results.formats import exact
@@ -108,7 +108,7 @@ def fit(
     curve = _curve(INNER_FPR, probits.clip(-40, 40), level)
     curve = replace(curve, draws=ndtr(probits[:, 1:].clip(-40, 40).astype(np.float32)))
     return BinormalFit(
-        auc=posterior_auc(float(areas[0]), areas[1:], level),
+        auc=posterior_estimate("AUC", areas[1:], level, float(areas[0])),
         roc=closed_roc(curve, powers.values(cutoffs) if powers else cutoffs),
         distributions=distributions,
         auc_draws=areas[1:],

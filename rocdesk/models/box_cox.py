@@ -9,7 +9,7 @@ from scipy.special import exprel
 from rocdesk.arrays import Floats
 from rocdesk.data.sample import TwoGroups
 from rocdesk.errors import InputError
-from rocdesk.models.curves import limits
+from rocdesk.models.curves import limits_around
 from rocdesk.results.formats import exact
 from rocdesk.results.tree import Estimate
 from rocdesk.task import Progress, in_parallel
@@ -48,7 +48,7 @@ class Powers:
         return np.where(np.isfinite(values), values, np.nan)
 
     def estimate(self, level: float) -> Estimate:
-        lower, upper = map(float, limits(self.powers[1:], level))
+        lower, upper = map(float, limits_around(self.powers[0], self.powers[1:], level))
         return Estimate("Box–Cox power", float(self.powers[0]), lower, upper, "credible", level)
 
 

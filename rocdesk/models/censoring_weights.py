@@ -3,8 +3,8 @@
 At time t, a case has had the event by t, and a control is still followed after t or has had a
 competing event. G(u) is the Kaplan-Meier estimate of P(censoring time > u), with events leaving
 before censorings that tie. So an event of either kind weighs 1 / G(just before its time), and a
-subject still followed 1 / G(t). Where censoring depends on the marker, each stratum of the marker
-has a G of its own.
+subject still followed 1 / G(t). Censoring may depend on the marker, so each stratum of the marker
+can have a G of its own.
 """
 
 from dataclasses import dataclass
@@ -16,6 +16,7 @@ from rocdesk.arrays import Floats, Integers
 from rocdesk.data.follow_up import CENSORED, EVENT, FollowUp
 from rocdesk.models import empirical
 from rocdesk.models.empirical import Segments
+from rocdesk.models.intervals.scaled_score import Design
 from rocdesk.results.tree import Estimate
 
 _MOST_STRATA = 30
@@ -23,11 +24,10 @@ _MOST_STRATA = 30
 
 @dataclass(frozen=True)
 class Weighted:
-    """In `curve`, each group sums to its effective size. `risk` is Aalen and Johansen's."""
+    """In `curve`, each group sums to its effective size."""
 
     auc: Estimate
     curve: Segments
-    risk: float
 
 
 def _effective(weights: Floats) -> float:
@@ -86,6 +86,12 @@ def event_risks(sample: FollowUp) -> Floats:
     return (np.cumsum(weights) - weights / 2) / sample.times.size
 
 
+def risk_by(sample: FollowUp, time: float) -> float:
+    """Aalen and Johansen's risk of the event; without competing events, Kaplan and Meier's."""
+    had_event = (sample.times <= time) & (sample.ends == EVENT)
+    return float(_everyone(sample).weights(time)[had_event].sum() / had_event.size)
+
+
 def dependence_p(sample: FollowUp) -> float:
     """The log-rank test for trend of censoring on the marker's ranks, up to the last event."""
     everyone, ranks = _everyone(sample), _midranks(np.unique(sample.values, return_inverse=True)[1])
@@ -114,7 +120,9 @@ class CensoringWeights:
         self._sample = sample
         falling, self._ranks = np.unique(-sample.sign * sample.values, return_inverse=True)
         self._cutoffs = -sample.sign * falling
-        wanted = min(round(self._ranks.size ** (1 / 3)), _MOST_STRATA) if stratified else 1
+        wanted = 1
+        if stratified and _everyone(sample).lost.any():
+            wanted = min(round(self._ranks.size ** (1 / 3)), _MOST_STRATA)
         labels = np.floor(wanted * _midranks(self._ranks))
         self.strata = [_Stratum(sample, np.flatnonzero(labels == x)) for x in np.unique(labels)]
 
@@ -147,15 +155,11 @@ class CensoringWeights:
         sizes = [_effective(each) for each in groups]
         parts = [np.square(pulls[is_case == case]).sum() for case in (False, True)]
         controls, cases = (mass * size for mass, size in zip(masses, sizes, strict=True))
-        return Weighted(
-            _estimate(area, parts, sizes, level),
-            Segments(self._cutoffs, controls, cases, fpr, sensitivity),
-            float(groups[1].sum() / is_case.size),
-        )
-
-
-def _estimate(area: float, parts: list[float], sizes: list[float], level: float) -> Estimate:
-    """With nobody censored, this is the interval of `empirical.area_estimate`."""
-    counts = [max(round(size), 2) for size in sizes]
-    unbiased = [part * n / (n - 1) for part, n in zip(parts, counts, strict=True)]
-    return empirical.estimate_from_parts(area, unbiased, counts, level)
+        curve = Segments(self._cutoffs, controls, cases, fpr, sensitivity)
+        # With nobody censored, what follows is `empirical.area_estimate`.
+        counts = [max(size, 2.0) for size in sizes]
+        parts = [part * n / (n - 1) for part, n in zip(parts, counts, strict=True)]
+        ties = np.bincount(self._ranks[weights > 0])
+        design = Design(counts[0], counts[1], empirical.tie_correction(ties))
+        auc = empirical.estimate_from_parts(curve, area, parts, design, level)
+        return Weighted(auc, curve)

@@ -140,6 +140,11 @@ def run_chains(
             keep(batch.stop - batch.start)
             kept += batch.stop - batch.start
             watch(traces)
+        if not np.isfinite(traces()).all():
+            raise InputError(
+                "The model cannot be computed: its draws overflow. Check the priors and any "
+                "limits for extreme values, or use the empirical curve."
+            )
         checks = [convergence(trace) for trace in traces()]
         run = Run(traces(), checks, schedule.draws or kept * chains)
         if schedule.draws or run.converged or run.draws >= most:

@@ -12,6 +12,8 @@ from rocdesk.arrays import Floats, Integers
 from rocdesk.data.sample import TwoGroups
 from rocdesk.models import empirical, linear_scores, mixture_ratio, proportions
 from rocdesk.models.curves import Roc
+from rocdesk.models.intervals import scaled_score
+from rocdesk.models.intervals.scaled_score import Design
 from rocdesk.models.linear_scores import Linear, Logistic
 from rocdesk.models.marker_terms import Terms, choose_terms
 from rocdesk.results.tree import Estimate
@@ -73,13 +75,15 @@ class HeldOut:
 
     A placement is the share of the fold's other group that the rule orders rightly against the
     subject. A percentile is the subject's among those whom the rule was learnt from.
-    `noise` is the share of the rule that is chance, for each repeat.
+    `noise` is the share of the rule that is chance, and `untied` the share of the variance that
+    tied scores leave, for each repeat.
     """
 
     is_case: np.ndarray
     placements: Floats
     percentiles: Floats
     noise: Floats
+    untied: Floats
 
     @property
     def inflation(self) -> float:
@@ -98,8 +102,9 @@ class HeldOut:
 
     def auc(self, level: float) -> Estimate:
         value, influences = float(self.placements[:, self.is_case].mean()), self._influences()
-        parts = [self.inflation * float(each @ each) for each in influences]
-        return empirical.estimate_from_parts(value, parts, [x.size for x in influences], level)
+        variance = self.inflation * sum(float(each @ each) for each in influences)
+        design = Design(influences[0].size, influences[1].size, float(self.untied.mean()))
+        return scaled_score.estimate(value, variance, design, level)
 
     def gain(self, other: "HeldOut", level: float) -> Estimate:
         """The two AUCs' intervals, joined by their correlation (Zou and Donner, 2008).
@@ -150,7 +155,9 @@ def cross_validate(
     """`folds` must not exceed either group's size."""
     rng, shape = np.random.default_rng(seed), (repeats, is_case.size)
     records = {
-        name: HeldOut(is_case, np.empty(shape), np.empty(shape), np.empty(repeats))
+        name: HeldOut(
+            is_case, np.empty(shape), np.empty(shape), np.empty(repeats), np.zeros(repeats)
+        )
         for name in (*COMBINATIONS, SINGLE)
     }
     for repeat in range(repeats):
@@ -165,6 +172,8 @@ def cross_validate(
                 placements = records[name].placements[repeat]
                 placements[cases] = _shares_below(scores[cases], scores[controls])
                 placements[controls] = 1 - _shares_below(scores[controls], scores[cases])
+                ties = np.unique(scores, return_counts=True)[1]
+                records[name].untied[repeat] += empirical.tie_correction(ties) / folds
                 percentiles = _percentiles(scores, ~held)
                 records[name].percentiles[repeat, held] = percentiles[held]
                 centred = percentiles - percentiles.mean()

@@ -9,8 +9,11 @@ from scipy.special import chdtrc, fdtrc, ndtr, ndtri, stdtr, stdtrit
 from rocdesk.arrays import Floats
 from rocdesk.data.panel import Panel, Series
 from rocdesk.models import empirical, partial, resampling
+from rocdesk.models.intervals import scaled_score
+from rocdesk.models.intervals.scaled_score import Design
 from rocdesk.models.partial import Span
 from rocdesk.models.resampling import Pair, Placed, Units
+from rocdesk.results.tree import Estimate
 from rocdesk.task import Progress
 
 # A standard error below this is rounding error.
@@ -59,6 +62,31 @@ def _cluster_covariances(
         within.append(totals[-1] @ totals[-1].T * present / (present - 1))
     between = totals[0] @ totals[1].T * count / (count - 1)
     return within[0] + within[1], between + between.T
+
+
+def _cluster_design(marker: Placed, subjects: Pair) -> Design:
+    """How many independent rows each group is worth, by Kish's design effect.
+
+    That is judged by each row's rank within its own group, as it would count in a useless test.
+    It does not depend on how far the groups overlap, and so exists for a perfect marker too.
+    """
+    curve, ranks, sizes = marker.curve, [], []
+    for rates, segments, own in zip(
+        (curve.fpr, curve.sensitivity), marker.segments, subjects, strict=True
+    ):
+        rank = ((rates[:-1] + rates[1:]) / 2 - 0.5)[segments] / segments.size
+        count = np.count_nonzero(np.bincount(own))
+        clustered = np.square(np.bincount(own, rank)).sum() * count / (count - 1)
+        independent = np.square(rank).sum() * rank.size / (rank.size - 1)
+        # Rows that all tie say nothing of their likeness, so each subject then counts once.
+        effect = clustered / independent if independent > NO_ERROR**2 else rank.size / count
+        sizes.append(max(rank.size / max(effect, 1.0), 1.0))
+        ranks.append(rank)
+    within, between = (
+        each.item() for each in _cluster_covariances([[ranks[0], -ranks[1]]], subjects)
+    )
+    left = min(max(1 + between / within, 0.0), 1.0) if within > NO_ERROR**2 else 1.0
+    return Design(sizes[0], sizes[1], left * empirical.design(curve).null_share)
 
 
 @dataclass(frozen=True)
@@ -142,6 +170,14 @@ class Comparison:
 
     def variance(self, i: int) -> float:
         return self._variance(np.eye(self.areas.size)[i])
+
+    def area(self, i: int, level: float) -> Estimate:
+        """The whole area under curve `i`, with its scaled score interval."""
+        marker, subjects = self.markers[i], self.panel.subjects
+        if not subjects:
+            return empirical.area_estimate(marker.curve, level)
+        design = _cluster_design(marker, subjects)
+        return scaled_score.estimate(float(self.areas[i]), self.variance(i), design, level)
 
     def _satterthwaite(self, contrasts: Floats) -> float:
         """Of uncorrelated contrasts with variance 1, a row each (Krishnamoorthy and Yu, 2004)."""
@@ -253,11 +289,3 @@ def adjusted(p_values: Floats, method: str) -> Floats:
     found = p_values.copy()
     found[order] = np.minimum(rising, 1)
     return found
-
-
-def rank_sum_p(curve: empirical.Segments, area: float) -> float:
-    """Mann and Whitney's two-sided test, by the normal approximation with ties allowed for."""
-    controls, cases = float(curve.controls.sum()), float(curve.cases.sum())
-    n, ties = controls + cases, (curve.controls + curve.cases).astype(float)
-    variance = (n + 1 - (ties**3 - ties).sum() / (n * (n - 1))) / (12 * controls * cases)
-    return float(2 * ndtr(-abs(area - 0.5) / variance**0.5))

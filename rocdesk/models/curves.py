@@ -96,9 +96,24 @@ def limits(draws: Floats, level: float) -> tuple[Floats, Floats]:
     return quantile((1 - level) / 2), quantile((1 + level) / 2)
 
 
+def limits_around(estimate: Floats | float, draws: Floats, level: float) -> tuple[Floats, Floats]:
+    """Equal-tailed limits, one of them moved out to the estimate if it falls short of it.
+
+    The mean of a very skewed posterior lies in a tail. The wider interval still holds `level`.
+    """
+    lower, upper = limits(draws, level)
+    return np.minimum(lower, estimate), np.maximum(upper, estimate)
+
+
+def mean_and_limits(draws: Floats, level: float) -> tuple[Floats, Floats, Floats]:
+    """The posterior summary of draws along the last axis."""
+    mean = draws.mean(axis=-1, dtype=float)
+    return mean, *limits_around(mean, draws, level)
+
+
 def posterior_curve(x: Floats, draws: Floats, level: float) -> Curve:
     """The mean and band of curves that are stored one column per draw."""
-    return Curve(x, draws.mean(axis=1, dtype=float), *limits(draws, level), draws)
+    return Curve(x, *mean_and_limits(draws, level), draws)
 
 
 def summarise_cdfs(cdfs: Floats, grid: Grid, level: float) -> Distribution:
@@ -131,10 +146,13 @@ def with_end_heights(inner: Floats) -> Floats:
     return np.concatenate([first, inner, last])
 
 
-def posterior_auc(estimate: float, draws: Floats, level: float) -> Estimate:
-    lower, upper = limits(draws, level)
-    spread = float(draws.std(ddof=1))
-    return Estimate("AUC", estimate, float(lower), float(upper), "credible", level, spread)
+def posterior_estimate(
+    label: str, draws: Floats, level: float, estimate: float | None = None
+) -> Estimate:
+    """The draws' mean and credible interval. An `estimate` takes the place of the mean."""
+    value = float(draws.mean(dtype=float)) if estimate is None else estimate
+    lower, upper = map(float, limits_around(value, draws, level))
+    return Estimate(label, value, lower, upper, "credible", level, float(draws.std(ddof=1)))
 
 
 def chain_estimate(run: Run, quantity: int, level: float, label: str = "AUC") -> Estimate:
@@ -143,5 +161,5 @@ def chain_estimate(run: Run, quantity: int, level: float, label: str = "AUC") ->
 
 
 def sampled_estimate(draws: Floats, check: Convergence, level: float, label: str) -> Estimate:
-    estimate = posterior_auc(float(draws.mean()), draws, level)
-    return replace(estimate, label=label, ess=check.ess, rhat=check.rhat, mcse=check.mcse)
+    estimate = posterior_estimate(label, draws, level)
+    return replace(estimate, ess=check.ess, rhat=check.rhat, mcse=check.mcse)

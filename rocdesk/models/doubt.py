@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from rocdesk.data.sample import TwoGroups
-from rocdesk.models import empirical
+from rocdesk.models.intervals import scaled_score
+from rocdesk.models.intervals.scaled_score import Design
 from rocdesk.results.tree import Estimate
 
 
@@ -21,7 +22,7 @@ def without_false_certainty(area: Estimate, pair: TwoGroups, separated: bool = F
     if not (separated or at_an_end or is_certain(lower, upper, min(sizes))):
         return area
     value = round(area.estimate or 0, 0 if at_an_end else 13)
-    score = empirical.score_estimate(value, *sizes, area.level)
+    score = scaled_score.estimate(value, 0.0, Design(*sizes), area.level)
     if (score.upper or 0) - (score.lower or 0) <= upper - lower:
         return area
     return replace(area, lower=score.lower, upper=score.upper, interval="confidence")

@@ -4,19 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import expit, logit, ndtr, ndtri, stdtr, stdtrit
 
 from rocdesk.arrays import Floats, Integers
 from rocdesk.data.sample import TwoGroups
 from rocdesk.models.chains import evenly_spaced
 from rocdesk.models.curves import Curve, Distribution, Fit, Grid, Roc
+from rocdesk.models.intervals import scaled_score
+from rocdesk.models.intervals.binomial import wilson
+from rocdesk.models.intervals.normal import critical_value, two_sided_p
+from rocdesk.models.intervals.scaled_score import Design
 from rocdesk.results.tree import Estimate
 from rocdesk.task import Progress, in_parallel
 
 # A drawn curve keeps about this many corners at most, and strays by under 0.007 from the full one.
 MOST_CORNERS = 600
-_NO_VARIANCE = 1e-24  # what rounding can leave of zero
-_MODEL_SUBJECTS = 10  # the weight of Newcombe's variance, set by simulated coverage
 _WORTH_A_THREAD = 20_000
 _LARGE_TIE = 0.02  # as a share of the controls
 
@@ -40,10 +41,9 @@ class Segments:
 
 @dataclass(frozen=True)
 class EmpiricalFit(Fit):
-    """`delong` is the plain interval. If `scored`, `auc` has the score interval."""
+    """`auc` has the scaled score interval, and `delong` the plain one."""
 
     delong: Estimate
-    scored: bool
     segments: Segments
 
 
@@ -91,66 +91,6 @@ def area_and_variance(curve: Segments) -> tuple[float, float]:
     """From placement values (DeLong, DeLong and Clarke-Pearson, 1988)."""
     area, from_controls, from_cases = _area_and_components(curve)
     return area, from_controls + from_cases
-
-
-def critical_value(level: float) -> float:
-    return float(ndtri((1 + level) / 2))
-
-
-def normal_density(z: Floats | float) -> Floats:
-    return np.asarray(np.exp(-np.square(z) / 2) / np.sqrt(2 * np.pi))
-
-
-def _newcombe_variance(auc: float, controls: int, cases: int) -> float:
-    shape = (1 - auc) / (2 - auc) + auc / (1 + auc)
-    return auc * (1 - auc) * (1 + ((controls + cases) / 2 - 1) * shape) / (controls * cases)
-
-
-def logit_estimate(
-    area: float, variance: float, freedom: float, rows: Sequence[int], fewest: int, level: float
-) -> Estimate:
-    """A t interval, and the test against one half, on the logit scale.
-
-    A small group often lacks the few subjects who overlap the other, and then the area is too high
-    and its variance too low at once. So a variance below Newcombe's for these `rows` is drawn
-    towards his, less and less as `fewest`, the smaller group's number of subjects, grows.
-    """
-    shortfall = max(_newcombe_variance(area, *rows) - variance, 0)
-    raised = variance + shortfall * _MODEL_SUBJECTS / (_MODEL_SUBJECTS + fewest)
-    centre, error = logit(area), raised**0.5 / (area * (1 - area))
-    reach = stdtrit(freedom, (1 + level) / 2) * error
-    lower, upper = expit([centre - reach, centre + reach]).tolist()
-    p_value = float(2 * stdtr(freedom, -abs(centre) / error))
-    return Estimate(
-        "AUC", area, lower, upper, level=level, standard_error=variance**0.5, p_value=p_value
-    )
-
-
-def score_estimate(area: float, controls: int, cases: int, level: float) -> Estimate:
-    """Newcombe's (2006) score interval, method 5, which has width even at an area of 0 or 1."""
-
-    def variance(auc: float) -> float:
-        return _newcombe_variance(auc, controls, cases)
-
-    def limit(outside: float) -> float:
-        inside = area
-        for _ in range(60):
-            middle = (inside + outside) / 2
-            if (middle - area) ** 2 <= critical_value(level) ** 2 * variance(middle):
-                inside = middle
-            else:
-                outside = middle
-        return inside
-
-    p_value = float(2 * ndtr(-abs(area - 0.5) / np.sqrt(variance(0.5))))
-    return Estimate("AUC", area, limit(0.0), limit(1.0), level=level, p_value=p_value)
-
-
-def wilson(share: Floats, n: Floats | float, level: float) -> tuple[Floats, Floats]:
-    weight = critical_value(level) ** 2 / n
-    centre = (share + weight / 2) / (1 + weight)
-    half = np.sqrt(weight * (share * (1 - share) + weight / 4)) / (1 + weight)
-    return np.clip(centre - half, 0, share), np.clip(centre + half, share, 1)
 
 
 def thinned(fpr: Floats, sensitivity: Floats, most: int) -> Integers:
@@ -214,44 +154,56 @@ def staircase(values: Floats, grid: Grid) -> tuple[Floats, Floats]:
     return np.repeat(x, 2), np.column_stack(counts).ravel().astype(float)
 
 
-def estimate_from_parts(
-    area: float,
-    parts: Sequence[float],
-    sizes: Sequence[int],
-    level: float,
-    rows: Sequence[int] = (),
-) -> Estimate:
-    """From each group's part of the variance, with t on Satterthwaite's degrees of freedom.
+def tie_correction(counts: Integers) -> float:
+    """The share of Mann and Whitney's null variance that is left, given each value's count."""
+    n, repeated = float(counts.sum()), counts[counts > 1].astype(float)
+    return max(1 - float((repeated**3 - repeated).sum()) / (n**3 - n), 0.0)
 
-    Without any variance, the score interval. `rows` are the two sizes that Newcombe's variance
-    takes, if there are more groups.
+
+def design(curve: Segments) -> Design:
+    sizes = float(curve.controls.sum()), float(curve.cases.sum())
+    return Design(*sizes, tie_correction(curve.controls + curve.cases))
+
+
+def estimate_from_parts(
+    curve: Segments, area: float, parts: Sequence[float], sizes: Design, level: float
+) -> Estimate:
+    """The scaled score interval, from the controls' and the cases' parts of DeLong's variance.
+
+    DeLong's variance is too large in small groups, which would cost power. The interval takes the
+    unbiased one (Bamber, 1975); the standard error that is reported stays DeLong's.
     """
-    variance, (controls, cases) = float(sum(parts)), rows or sizes
-    if variance < _NO_VARIANCE:
-        return score_estimate(round(area, 13), controls, cases, level)
-    freedom = variance**2 / sum(part**2 / (n - 1) for part, n in zip(parts, sizes, strict=True))
-    return logit_estimate(area, variance, freedom, (controls, cases), min(sizes), level)
+    m, n, variance = sizes.controls - 1, sizes.cases - 1, float(sum(parts))
+    tied_pairs = np.einsum("i,i", curve.controls, curve.cases, dtype=float) / (
+        float(curve.controls.sum()) * float(curve.cases.sum())
+    )
+    excess = (area * (1 - area) - tied_pairs / 4 - m * parts[0] - n * parts[1]) / (m * n)
+    found = scaled_score.estimate(area, float(variance - max(excess, 0)), sizes, level)
+    return replace(found, standard_error=scaled_score.standard_error(variance))
 
 
 def area_estimate(curve: Segments, level: float) -> Estimate:
-    """With DeLong's variance."""
     area, *parts = _area_and_components(curve)
-    sizes = int(curve.controls.sum()), int(curve.cases.sum())
-    return estimate_from_parts(area, parts, sizes, level)
+    return estimate_from_parts(curve, area, parts, design(curve), level)
+
+
+def delong_estimate(auc: Estimate) -> Estimate:
+    """The plain Wald interval and test. They do not exist without a standard error."""
+    area, error = auc.estimate or 0.0, auc.standard_error
+    if error is None:
+        return Estimate(auc.label, area, level=auc.level)
+    reach = critical_value(auc.level) * error
+    return replace(
+        auc,
+        lower=max(area - reach, 0.0),
+        upper=min(area + reach, 1.0),
+        p_value=two_sided_p((area - 0.5) / error),
+    )
 
 
 def fit(sample: TwoGroups, level: float) -> EmpiricalFit:
     curve = segments(sample)
     auc = area_estimate(curve, level)
-    area = auc.estimate or 0.0
-    plain = Estimate("AUC", area, level=level)
-    if error := auc.standard_error:
-        plain = replace(
-            auc,
-            lower=max(area - critical_value(level) * error, 0.0),
-            upper=min(area + critical_value(level) * error, 1.0),
-            p_value=float(2 * ndtr(-abs(area - 0.5) / error)),
-        )
 
     def distribution(values: Floats, grid: Grid) -> Distribution:
         x, counts = staircase(values, grid)
@@ -262,7 +214,6 @@ def fit(sample: TwoGroups, level: float) -> EmpiricalFit:
         auc=auc,
         roc=drawn_roc(curve, level),
         distributions=lambda grid: [distribution(values, grid) for values in sample.groups],
-        delong=plain,
-        scored=sample.separated,
+        delong=delong_estimate(auc),
         segments=curve,
     )

@@ -7,7 +7,7 @@ from rocdesk.arrays import Floats, Integers
 from rocdesk.data.sample import TwoGroups
 from rocdesk.errors import InputError
 from rocdesk.models import proportions
-from rocdesk.models.curves import limits
+from rocdesk.models.curves import mean_and_limits
 from rocdesk.models.proportions import Measure
 from rocdesk.models.resampling import REPLICATES, Curves
 from rocdesk.models.rules import Rules
@@ -65,12 +65,6 @@ def logistic_cutoffs(
     return sample.sign * np.interp(wanted, scores, distinct, left=-np.inf, right=np.inf)
 
 
-def corners_at(rules: Rules, cutoffs: Floats) -> Integers:
-    """The corner of the curve that each cut-off gives."""
-    sign = rules.sample.sign
-    return np.searchsorted(-sign * rules.cutoffs[:-1], -sign * cutoffs, side="right") - 1
-
-
 def observed(
     rules: Rules, corners: Integers, thresholds: Floats, prevalence: float | None, level: float
 ) -> Measure:
@@ -111,4 +105,4 @@ def posterior(
     sizes = rules.sample.cases.size, rules.sample.controls.size
     share = prevalence or np.random.default_rng(seed).beta(*sizes, (len(draws), 1))
     benefits = share * draws[:, 1] - (1 - share) * draws[:, 0] * thresholds / (1 - thresholds)
-    return np.array([benefits.mean(axis=0), *limits(benefits.T, level)]), benefits
+    return np.array(mean_and_limits(benefits.T, level)), benefits

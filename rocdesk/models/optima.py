@@ -7,7 +7,7 @@ import numpy as np
 
 from rocdesk.arrays import Floats, Integers
 from rocdesk.kernels.resampling import SAME_RATE
-from rocdesk.models.empirical import critical_value
+from rocdesk.models.intervals.normal import critical_value
 from rocdesk.models.resampling import Curves
 from rocdesk.models.rules import MOST_RESAMPLED, Rules
 from rocdesk.task import Progress

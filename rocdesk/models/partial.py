@@ -9,6 +9,7 @@ from rocdesk.arrays import Floats
 from rocdesk.kernels.resampling import SAME_RATE
 from rocdesk.models import empirical
 from rocdesk.models.empirical import Segments
+from rocdesk.models.intervals.binomial import wilson
 from rocdesk.results.tree import Estimate
 
 
@@ -86,10 +87,12 @@ def estimate(
     one_inside = 1 / (span.width * across + 1)
     unseen = one_inside + 1 / (along + 1)
     size = (share * (1 - share) + unseen / 4) / (variance / span.width**2 + unseen**2 / 8)
-    lows, highs = empirical.wilson(np.array([share * (1 - one_inside / 2), share]), size, level)
+    lows, highs = wilson(np.array([share * (1 - one_inside / 2), share]), size, level)
     lower, upper = span.width * float(lows[0]), span.width * float(highs[1])
     error = variance**0.5 if variance > SAME_RATE**2 else None
-    return Estimate("Partial AUC", value, lower, upper, level=level, standard_error=error)
+    return Estimate(
+        "Partial AUC", span.width * share, lower, upper, level=level, standard_error=error
+    )
 
 
 def area(curve: Segments, span: Span, level: float) -> Estimate:
@@ -104,12 +107,19 @@ def area(curve: Segments, span: Span, level: float) -> Estimate:
 
 
 def rescaled(raw: Estimate, span: Span) -> tuple[Estimate, Estimate]:
-    """The area divided by the span's width, and McClish's standardised area."""
+    """The area divided by the span's width, and McClish's standardised area.
+
+    McClish's scale is meant for curves above the diagonal, and has no floor far below it. So
+    limits stop at 0, and an estimate below 0 is not given.
+    """
 
     def line(label: str, origin: float, slope: float) -> Estimate:
         value, lower, upper = (
-            None if x is None else origin + slope * x for x in (raw.estimate, raw.lower, raw.upper)
+            origin + slope * (x or 0.0) for x in (raw.estimate, raw.lower, raw.upper)
         )
+        if value < -SAME_RATE:
+            return Estimate(label, None, interval=raw.interval, level=raw.level)
+        value, lower, upper = np.clip([value, lower, upper], 0, 1).tolist()
         error = raw.standard_error and slope * raw.standard_error
         return replace(
             raw, label=label, estimate=value, lower=lower, upper=upper, standard_error=error

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.special import bdtrc, bdtrik, expit, logit, ndtr, ndtri
+from scipy.special import bdtrc, bdtrik, ndtr, ndtri
 
 from rocdesk.arrays import Floats
-from rocdesk.models.empirical import critical_value, wilson
+from rocdesk.models.intervals import scaled_score
+from rocdesk.models.intervals.binomial import wilson
+from rocdesk.models.intervals.scaled_score import Design
 
 MOST_SUBJECTS = 1_000_000
 
@@ -37,9 +39,12 @@ def two_auc_power(
 
 
 def auc_width(auc: float, cases: Floats, controls: Floats, level: float) -> Floats:
-    """Of the logit interval, which near an AUC of 1 is much wider than the plain one."""
-    reach = critical_value(level) * np.sqrt(auc_variance(auc, cases, controls)) / (auc * (1 - auc))
-    return expit(logit(auc) + reach) - expit(logit(auc) - reach)
+    """The width of the scaled score interval, had the study the expected AUC and variance."""
+    studies = zip(
+        controls.tolist(), cases.tolist(), auc_variance(auc, cases, controls), strict=True
+    )
+    limits = [scaled_score.limits(auc, float(v), Design(m, n), level) for m, n, v in studies]
+    return np.diff(limits).ravel()
 
 
 def proportion_power(share: float, null: float, n: Floats, tail: float) -> Floats:

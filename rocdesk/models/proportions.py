@@ -3,12 +3,15 @@
 import numpy as np
 
 from rocdesk.arrays import Floats
-from rocdesk.models.curves import limits
-from rocdesk.models.empirical import wilson
+from rocdesk.models.curves import limits, mean_and_limits
+from rocdesk.models.intervals.binomial import wilson
 from rocdesk.results.tree import Estimate
 
 # Three rows: estimates, lower limits and upper limits. An undefined value is NaN.
 Measure = Floats
+_ORDER = ("sensitivity", "specificity", "lr_positive", "lr_negative", "ppv", "npv")
+_UNDERFLOW = 1e-30
+_HUGE_RATIO = 1e6
 
 
 def proportion(shares: Floats, n: int, level: float) -> Measure:
@@ -36,6 +39,8 @@ def ratio(top: Measure, bottom: Measure) -> Measure:
 
     with np.errstate(divide="ignore", invalid="ignore"):
         found = np.array([top[0] / bottom[0], lower(top, bottom), 1 / lower(bottom, top)])
+    # Rounding must not put a limit on the wrong side of its estimate.
+    found[1], found[2] = np.fmin(found[1], found[0]), np.fmax(found[2], found[0])
     return np.where(np.isnan(found[0]), np.nan, found)
 
 
@@ -68,13 +73,6 @@ def predictive_values(fpr: Floats, sensitivity: Floats, prevalence: float) -> tu
         return np.divide(found, positive, out=found), np.divide(cleared, negative, out=cleared)
 
 
-def _with_predictive(measures: dict[str, Measure], prevalence: float | None) -> dict[str, Measure]:
-    if prevalence is not None:
-        measures["ppv"] = risk(measures["lr_positive"], prevalence)
-        measures["npv"] = complement(risk(measures["lr_negative"], prevalence))
-    return measures
-
-
 def from_rates(
     sensitivity: Measure, specificity: Measure, prevalence: float | None
 ) -> dict[str, Measure]:
@@ -84,29 +82,46 @@ def from_rates(
         "lr_positive": ratio(sensitivity, complement(specificity)),
         "lr_negative": ratio(complement(sensitivity), specificity),
     }
-    return _with_predictive(measures, prevalence)
+    if prevalence is not None:
+        measures["ppv"] = risk(measures["lr_positive"], prevalence)
+        measures["npv"] = complement(risk(measures["lr_negative"], prevalence))
+    return measures
 
 
 def from_draws(
     fpr: Floats, sensitivity: Floats, prevalence: float | None, level: float
 ) -> dict[str, Measure]:
-    """From a row for each posterior draw. Ratios are those of the posterior means."""
+    """From a row for each posterior draw: means of proportions, and medians of ratios.
+
+    A likelihood ratio's posterior mean may be infinite.
+    """
 
     def share(draws: Floats) -> Measure:
-        return np.array([draws.mean(axis=0), *limits(draws.T, level)])
+        return np.array(mean_and_limits(draws.T, level))
 
-    def quotient(top: Floats, bottom: Floats) -> Measure:
+    def quotient(top: Floats, bottom: Floats) -> Floats:
         # Where a tail underflows, the ratio is merely very large.
-        lower, upper = limits((top / np.maximum(bottom, 1e-30)).T, level)
-        with np.errstate(divide="ignore", invalid="ignore"):
-            value = top.mean(axis=0) / bottom.mean(axis=0)
-        found = np.array([value, lower, np.where(upper > 1e6, np.inf, upper)])
-        return np.where(np.isnan(value), np.nan, found)
+        return np.maximum(top, _UNDERFLOW) / np.maximum(bottom, _UNDERFLOW)
 
-    measures = {
-        "sensitivity": share(sensitivity),
-        "specificity": share(1 - fpr),
-        "lr_positive": quotient(sensitivity, fpr),
-        "lr_negative": quotient(1 - sensitivity, 1 - fpr),
-    }
-    return _with_predictive(measures, prevalence)
+    def median(draws: Floats) -> Measure:
+        found = np.array([np.median(draws, axis=0), *limits(draws.T, level)])
+        return np.where(found > _HUGE_RATIO, np.inf, found)
+
+    positive, negative = quotient(sensitivity, fpr), quotient(1 - sensitivity, 1 - fpr)
+    after_positive, after_negative = (
+        {"lr_positive": median(positive)},
+        {"lr_negative": median(negative)},
+    )
+    if prevalence is not None:
+        after_positive["ppv"] = share(risk(positive, prevalence))
+        after_negative["npv"] = share(1 - risk(negative, prevalence))
+    # Nothing follows from a result that nobody has.
+    for measures, rates in (
+        (after_positive, fpr + sensitivity),
+        (after_negative, 2 - fpr - sensitivity),
+    ):
+        for measure in measures.values():
+            measure[:, ~rates.any(axis=0)] = np.nan
+    found = {"sensitivity": share(sensitivity), "specificity": share(1 - fpr)}
+    found |= after_positive | after_negative
+    return {name: found[name] for name in _ORDER if name in found}

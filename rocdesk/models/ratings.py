@@ -10,7 +10,8 @@ from scipy.special import chdtrc, ndtr, ndtri, xlogy
 
 from rocdesk.arrays import Floats
 from rocdesk.models.curves import INNER_FPR, Curve, Roc, closed_roc
-from rocdesk.models.empirical import Segments, critical_value, normal_density
+from rocdesk.models.empirical import Segments
+from rocdesk.models.intervals.normal import critical_value, normal_density
 from rocdesk.results.tree import Estimate
 
 _MOST_STEPS = 300

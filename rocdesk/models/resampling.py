@@ -10,8 +10,9 @@ from scipy.special import ndtr, ndtri
 
 from rocdesk.arrays import Floats, Integers
 from rocdesk.kernels import resampling as kernels
-from rocdesk.models.curves import limits
-from rocdesk.models.empirical import Segments, critical_value
+from rocdesk.models.curves import limits_around
+from rocdesk.models.empirical import Segments
+from rocdesk.models.intervals.normal import critical_value
 from rocdesk.models.partial import Span
 from rocdesk.task import Progress, batches, in_parallel
 
@@ -166,10 +167,25 @@ def rehearse() -> None:
     Curves(rates, rates).heights(np.array([0.5]))
 
 
-def percentile_limits(replicates: Floats, level: float) -> tuple[float | None, float | None]:
+def percentile_limits(
+    replicates: Floats, estimate: float, level: float
+) -> tuple[float | None, float | None]:
     """None where the replicates do not vary, since that is not certainty."""
-    lower, upper = map(float, limits(replicates, level))
+    lower, upper = map(float, limits_around(estimate, replicates, level))
     return (lower, upper) if upper - lower > kernels.SAME_RATE else (None, None)
+
+
+def percentile_p(replicates: Floats, alternative: str) -> float:
+    """The test of a difference against 0 that inverts its percentile interval.
+
+    `alternative` is "different", "better" (above 0) or "worse".
+    """
+    better, worse = (
+        (1 + np.count_nonzero(sign * replicates <= kernels.SAME_RATE)) / (1 + replicates.size)
+        for sign in (1, -1)
+    )
+    tails = {"different": min(2 * min(better, worse), 1.0), "better": better, "worse": worse}
+    return float(tails[alternative])
 
 
 def bca_limits(
@@ -184,4 +200,4 @@ def bca_limits(
     shifted = ndtri(below) + np.array([-1, 1]) * critical_value(level)
     tails = ndtr(ndtri(below) + shifted / np.maximum(1 - acceleration * shifted, 1e-9))
     lower, upper = np.quantile(replicates, tails).tolist()
-    return lower, upper
+    return min(lower, estimate), max(upper, estimate)

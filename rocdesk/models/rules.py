@@ -1,6 +1,6 @@
 """Every rule "positive at or beyond a cut-off", and its accuracy under one of several methods."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -50,6 +50,11 @@ class Rules:
     def is_blind(self, corner: int) -> bool:
         """Whether the rule calls nobody positive, or everybody."""
         return corner in (0, self.fpr.size - 1)
+
+    def corners_at(self, cutoffs: Floats) -> Integers:
+        """The corner of the curve that each cut-off gives."""
+        sign = self.sample.sign
+        return np.searchsorted(-sign * self.cutoffs[:-1], -sign * cutoffs, side="right") - 1
 
     def measures(self, at: Integers, prevalence: float | None, level: float) -> dict[str, Measure]:
         if self.draws:
@@ -110,8 +115,8 @@ def observed(sample: TwoGroups) -> Rules:
     return Rules(sample, _with_ends(curve.cutoffs, sample.sign), curve.fpr, curve.sensitivity)
 
 
-def _model_cutoffs(sample: TwoGroups) -> tuple[Floats, Floats]:
-    """Cut-offs, and where to evaluate a smooth distribution for each.
+def _model_cutoffs(sample: TwoGroups, wanted: Floats) -> tuple[Floats, Floats]:
+    """Cut-offs that include the rules `wanted`, and where to evaluate a smooth distribution.
 
     A tied value stands for its whole rounding interval, so its rule reaches halfway to the next,
     and no cut-off lies beside it. The last rule calls everybody positive and needs no evaluating:
@@ -127,16 +132,31 @@ def _model_cutoffs(sample: TwoGroups) -> tuple[Floats, Floats]:
     else:
         tied = curve.controls + curve.cases > 1
         places = empirical.thinned(curve.fpr[1:], curve.sensitivity[1:], 2 * _MODEL_CUTOFFS) * 1.0
-    cutoffs = np.interp(places, index, values)
-    at = np.interp(places + np.interp(places, index, tied) / 2, index, values)
+    where = np.interp(-sample.sign * wanted, -sample.sign * values, index)
+    beside_tie = np.interp(where, index, tied) > 0
+    places = np.union1d(places, np.floor(where[beside_tie]))
     if tied[-1]:
-        return np.append(cutoffs[places < index[-1]], values[-1]), at[places < index[-1]]
-    return np.append(cutoffs, -sample.sign * np.inf), at
+        places = places[places < index[-1]]
+    cutoffs = np.append(np.interp(places, index, values), wanted[~beside_tie])
+    at = np.interp(places + np.interp(places, index, tied) / 2, index, values)
+    order = np.unique(-sample.sign * cutoffs, return_index=True)[1]
+    last = values[-1] if tied[-1] else -sample.sign * np.inf
+    return np.append(cutoffs[order], last), np.append(at, wanted[~beside_tie])[order]
 
 
-def modelled(method: str, sample: TwoGroups, level: float, seed: int, progress: Progress) -> Rules:
-    """From the posterior of the `binormal` model or of a mixture, `dpm` or `polya-tree`."""
-    cutoffs, at = _model_cutoffs(sample)
+def modelled(
+    method: str,
+    sample: TwoGroups,
+    level: float,
+    seed: int,
+    progress: Progress,
+    wanted: Sequence[float] = (),
+) -> Rules:
+    """From the posterior of the `binormal` model or of a mixture, `dpm` or `polya-tree`.
+
+    The curve has a corner for each of the cut-offs `wanted`.
+    """
+    cutoffs, at = _model_cutoffs(sample, np.array(wanted, float))
     mixture: dpm.MixtureFit | tree_roc.TreeFit | None
     if method == "dpm":
         fit = dpm.fit(sample, level, seed, progress)

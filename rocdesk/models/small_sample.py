@@ -15,7 +15,7 @@ from rocdesk.kernels import families, laws, likelihood_roots
 from rocdesk.kernels.families import Point
 from rocdesk.kernels.laws import Law
 from rocdesk.models import exact_pivots
-from rocdesk.models.empirical import normal_density
+from rocdesk.models.intervals.normal import normal_density
 from rocdesk.models.parametric import Working, over_range
 from rocdesk.results.tree import Estimate
 from rocdesk.task import Progress

@@ -12,6 +12,7 @@ from rocdesk.arrays import Floats, Integers
 from rocdesk.data.classes import ThreeClasses
 from rocdesk.data.sample import TwoGroups
 from rocdesk.models import empirical
+from rocdesk.models.intervals import scaled_score
 from rocdesk.models.polygons import polygon_areas
 from rocdesk.results.tree import Estimate
 
@@ -81,17 +82,14 @@ def weakest_pair(sample: ThreeClasses) -> TwoGroups:
 
 
 def volume_estimate(shares: Shares, sample: ThreeClasses, level: float) -> Estimate:
-    """The variance from placement values, and limits as for an AUC.
-
-    Without any variance, the score interval, which has no standard error.
-    """
+    """The scaled score interval of an AUC, with the variance of the triples' placement values."""
     below, sizes = shares.below, np.array(sample.sizes)
     volume = float(volumes(below))
     mirrored = _first_placements(_mirrored(below))[::-1]
     placements = (_first_placements(below), _middle_placements(below), mirrored)
     squares = [np.diff(own) @ (x - volume) ** 2 for own, x in zip(below, placements, strict=True)]
-    parts, rows = squares / (sizes - 1), [group.size for group in weakest_pair(sample).groups]
-    estimate = empirical.estimate_from_parts(volume, parts.tolist(), sample.sizes, level, rows)
+    design = replace(empirical.design(empirical.segments(weakest_pair(sample))), chance=CHANCE)
+    estimate = scaled_score.estimate(volume, float(np.sum(squares / (sizes - 1))), design, level)
     return replace(estimate, label="VUS", p_value=None)
 
 

@@ -12,7 +12,7 @@ from rocdesk.data.classes import ThreeClasses
 from rocdesk.errors import InputError
 from rocdesk.models import binormal, empirical, polya_tree, surface
 from rocdesk.models.chains import evenly_spaced
-from rocdesk.models.curves import chain_estimate, posterior_auc
+from rocdesk.models.curves import chain_estimate, posterior_estimate
 from rocdesk.models.mixtures import DISTRIBUTION_DRAWS
 from rocdesk.models.optima import few_misclassified
 from rocdesk.models.polya_tree import TreePosterior, TreeSettings
@@ -110,9 +110,9 @@ def _replicate(
 
 
 def _credible(shares: Shares, found: Replicates, level: float) -> tuple[Estimate, list[Estimate]]:
-    volume = posterior_auc(float(surface.volumes(shares.below)), found.volumes, level)
+    volume = posterior_estimate("VUS", found.volumes, level, float(surface.volumes(shares.below)))
     areas = zip(surface.areas(shares.below).clip(0, 1).tolist(), found.areas, strict=True)
-    return replace(volume, label="VUS"), [posterior_auc(*each, level) for each in areas]
+    return volume, [posterior_estimate("AUC", draws, level, area) for area, draws in areas]
 
 
 def _turning_points(shares: Shares) -> Integers:

@@ -198,17 +198,16 @@ class SurvivalFit:
     def auc(self, index: int, level: float) -> Estimate:
         return chain_estimate(self.run, index, level)
 
-    def roc(self, time: float, level: float) -> tuple[Roc, float]:
-        """The curve at a time of the grid, and the risk of the event by then."""
+    def roc(self, time: float, level: float) -> Roc:
+        """The curve at a time of the grid."""
         threshold = self.clock.thresholds(np.array([time]))
         parts = np.add.reduceat(self.cells, [0, int(np.searchsorted(self.grid, time)) + 1], axis=2)
         tallies, rng = _tallies(parts), np.random.default_rng(self.seed)
         fpr, sensitivity = _rates(self.draws, tallies, self.seen, threshold, rng)
-        risks = tallies[:, 1].sum(axis=(1, 2)) / tallies.sum(axis=(1, 2, 3))
         heights = polygon_heights(fpr[:, 0], sensitivity[:, 0])
         cutoffs = corner_cutoffs(fpr[1:, 0].mean(axis=1), self.cutoffs)
         roc = closed_roc(posterior_curve(INNER_FPR, heights, level), cutoffs)
-        return replace(roc, cutoffs=roc.cutoffs[:, [0, 0]]), float(risks.mean())
+        return replace(roc, cutoffs=roc.cutoffs[:, [0, 0]])
 
     def areas(self, progress: Progress) -> Floats:
         """A row of draws for each time of the grid."""

@@ -76,7 +76,7 @@ def cutoff(value: float, looser: float) -> str:
     The text lies at `value` or short of `looser`. Where that is the next observed value, the
     printed rule classifies every subject as `value` does.
     """
-    if not math.isfinite(looser) or looser == value:
+    if not math.isfinite(value) or math.isnan(looser) or looser == value:
         return exact(value)
     toward = math.copysign(1, looser - value)
     for digits in range(4, 16):

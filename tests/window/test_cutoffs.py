@@ -31,3 +31,12 @@ def test_the_full_table_sorts(driver):
     sheet = opened(driver, SheetView)
     sheet.grid.sortByColumn(0, Qt.SortOrder.AscendingOrder)
     assert [sheet.model.index(0, column).data() for column in (0, 1, 3)] == ["1", "1.000", "0.000"]
+
+
+def test_a_dragged_cutoff_can_be_reported(driver):
+    explorer = opened(driver, ExplorerView)
+    explorer.controls["Cut-off"].setValue(4)
+    explorer.redraw()
+    explorer.views[0].button.click()
+    driver.qtbot.waitUntil(lambda: driver.result.headline == "cutoff[cutoff=4]")
+    assert driver.result.estimates["sensitivity[cutoff=4]"].estimate == 0.5

@@ -1,0 +1,1 @@
+"""Named interval methods, each with its source."""
