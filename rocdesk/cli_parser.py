@@ -67,6 +67,11 @@ def _add_exports(parser: argparse.ArgumentParser) -> None:
         help="write a report: OUT.pdf, OUT.docx, OUT.html or OUT.xlsx; repeats",
     )
     parser.add_argument(
+        "--subject-rows",
+        action="store_true",
+        help="let reports list single subjects' values, which they otherwise leave out",
+    )
+    parser.add_argument(
         "--draws-csv", action=_Once, type=Path, metavar="OUT.csv", help="write the posterior draws"
     )
 

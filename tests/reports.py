@@ -42,8 +42,8 @@ def gone_stale(project):
     return history.project
 
 
-def exported(project, path, key=None):
-    export_report(project, key, "Study", path, Progress())
+def exported(project, path, key=None, subject_rows=False):
+    export_report(project, key, "Study", path, Progress(), subject_rows)
     return path
 
 

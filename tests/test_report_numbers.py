@@ -111,7 +111,7 @@ def test_libreoffice_opens_a_word_report_of_every_analysis(report_of, tmp_path):
 
 def test_a_split_analysis_shows_each_group(tmp_path):
     project = analysed("cutoffs", "sex")
-    text = text_of(exported(project, tmp_path / "a.html"))
+    text = text_of(exported(project, tmp_path / "a.html", subject_rows=True))
     assert_shows_the_json(project, text)
     assert "Dot plot (sex = f)." in text and "Every cut-off of x (sex = m)." in text
 
@@ -122,7 +122,7 @@ def test_a_workbook_has_the_curve_and_every_row_of_a_long_table(tmp_path, monkey
     values = np.random.default_rng(1).normal([[0], [1]], size=(2, 600))
     project = project_of(dataset_from(csv_of(*values)), "cutoffs", replicates=200)
     (long,) = [each for each in tables(project.entries["e"].result).values() if each.sheet]
-    book = sheets(exported(project, tmp_path / "a.xlsx"))
+    book = sheets(exported(project, tmp_path / "a.xlsx", subject_rows=True))
     rows = [row for name in book if name.startswith("Table") for row in book[name][3:]]
     assert len(long.rows) < len(rows) == len(long.sheet[0]) >= 1199
     for cutoff, sensitivity, *_ in rows[::50]:

@@ -24,7 +24,8 @@ class Command(NamedTuple):
     """`menu` is a path of menu titles. `starts_group` puts a line above the command.
 
     With `grid_keys`, the shortcut works only while the grid has the focus.
-    The menu shows `caption`, if there is one, in place of `title`.
+    The menu shows `caption`, if there is one, in place of `title`. With `ticked`, the command
+    is a tick box, which shows what that returns.
     """
 
     menu: tuple[str, ...]
@@ -35,6 +36,7 @@ class Command(NamedTuple):
     starts_group: bool = False
     grid_keys: bool = False
     caption: str = ""
+    ticked: Callable[[], bool] | None = None
 
 
 def _file(window: "MainWindow") -> list[Command]:
@@ -73,7 +75,14 @@ def _file(window: "MainWindow") -> list[Command]:
             "Ctrl+Shift+P",
             out.has_any_result,
         ),
-        Command(EXPORT, "Posterior &draws as CSV…", out.browse_draws, "", out.has_draws),
+        Command(
+            EXPORT,
+            "List single &subjects' values in the next report",
+            out.toggle_subject_rows,
+            enabled=out.has_any_result,
+            ticked=lambda: out.subject_rows,
+        ),
+        Command(EXPORT, "Posterior &draws as CSV…", out.browse_draws, "", out.has_draws, True),
         Command(FILE, "&Quit", window.close, "Ctrl+Q", starts_group=True),
     ]
 

@@ -52,6 +52,9 @@ class Menus(QObject):
         if command.grid_keys:
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             self._grid.addAction(action)
+        if ticked := command.ticked:
+            action.setCheckable(True)
+            menu.aboutToShow.connect(lambda: action.setChecked(ticked()))
         action.triggered.connect(lambda: self._run(command))
         return action
 

@@ -19,12 +19,21 @@ from ui.workspace import Workspace
 class ReportExporter:
     """An entry's `key` picks one analysis; None stands for the whole project.
 
-    What is exported is the project as it was when the export was asked for.
+    What is exported is the project as it was when the export was asked for. A request for
+    `subject_rows` holds for one report, so that a forgotten tick cannot disclose anything later.
     """
 
     def __init__(self, window: QWidget, space: Workspace) -> None:
         self._window, self._space = window, space
         self._formats = dict(FORMATS)
+        self.subject_rows = False
+        space.document.replaced.connect(self._forget_subject_rows)
+
+    def toggle_subject_rows(self) -> None:
+        self.subject_rows = not self.subject_rows
+
+    def _forget_subject_rows(self) -> None:
+        self.subject_rows = False
 
     def _result(self) -> Result | None:
         """None while a composed figure has the place of the current analysis."""
@@ -51,6 +60,8 @@ class ReportExporter:
         self._ask("the whole project", start, then)
 
     def _ask(self, what: str, start: Path, then: Callable[[Path], None]) -> None:
+        if self.subject_rows:
+            what += ", with single subjects' values,"
         title = f"Export {what} as PDF, Word, HTML or Excel"
         dialogs.ask_path(self._window, title, self._formats, start, then, True)
 
@@ -65,12 +76,9 @@ class ReportExporter:
         # The dialog starts at the first format, so the last one used moves there.
         self._formats = dict(sorted(FORMATS.items(), key=lambda kind: kind[1] != path.suffix[1:]))
         name = document.name if document.path else "Report"
-        write_export(
-            self._window,
-            self._space.document,
-            path,
-            partial(export_report, project, key, name, path),
-        )
+        work = partial(export_report, project, key, name, path, subject_rows=self.subject_rows)
+        self._forget_subject_rows()
+        write_export(self._window, document, path, work)
 
     def export_draws(self, project: Project, key: str, path: Path) -> None:
         write_export(

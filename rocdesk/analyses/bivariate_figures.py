@@ -18,7 +18,7 @@ from rocdesk.analyses.thinning import stride
 from rocdesk.arrays import Floats
 from rocdesk.data.panel import Series
 from rocdesk.models.curves import INNER_FPR, Roc, posterior_curve
-from rocdesk.results.figures import GUIDE, Axis, Bars, Figure, Line, Mark, Points
+from rocdesk.results.figures import GUIDE, Axis, Bars, Figure, Line, Mark, Points, summaries
 
 _MOST_DOTS = 500
 _BINS = 40
@@ -39,7 +39,7 @@ def sensitivity_difference(name: str, rocs: Sequence[Roc], level: float) -> Figu
         "Difference in sensitivity",
         Axis("1 − specificity", (0, 1)),
         Axis("Difference in sensitivity", (-reach, reach)),
-        [level_line(0, 1, 0), *banded(curve)],
+        summaries([level_line(0, 1, 0), *banded(curve)]),
         f"{name} at the same specificity, with its {band_name(level)}.",
     )
 
@@ -52,7 +52,7 @@ def difference_posterior(name: str, draws: Floats) -> Figure:
         "Posterior of the difference in AUC",
         Axis("Difference in AUC", (min(edges[0], 0) - margin, max(edges[-1], 0) + margin)),
         Axis("Density", (0, top)),
-        [Bars(edges, heights), Line(np.zeros(2), np.array([0, top]), style=GUIDE)],
+        summaries([Bars(edges, heights), Line(np.zeros(2), np.array([0, top]), style=GUIDE)]),
         f"{name}. The line marks no difference.",
     )
 

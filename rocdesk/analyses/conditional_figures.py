@@ -23,7 +23,7 @@ from rocdesk.models.conditional import Accuracy, Conditional
 from rocdesk.models.curves import Curve, Distribution, Grid, Roc, posterior_auc
 from rocdesk.models.regression import Point
 from rocdesk.results import formats
-from rocdesk.results.figures import Axis, Figure, Mark
+from rocdesk.results.figures import Axis, Figure, Mark, summaries
 from rocdesk.results.tree import Explorer, Note, Section, Selector, Slider
 from rocdesk.task import Progress, in_parallel
 
@@ -56,7 +56,9 @@ def _point_figures(
     caption = posterior_caption(level) + f" Extrapolation: {gap}." * bool(gap)
 
     def both(curves: Sequence[Curve]) -> list[Mark]:
-        return [mark for g, curve in enumerate(curves) for mark in banded(curve, g, GROUPS[g])]
+        return summaries(
+            mark for g, curve in enumerate(curves) for mark in banded(curve, g, GROUPS[g])
+        )
 
     densities = [each.density for each in distributions if each.density]
     top = 1.05 * max(each.upper.max() for each in densities) or 1.0

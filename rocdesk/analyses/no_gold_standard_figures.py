@@ -12,7 +12,7 @@ from rocdesk.data.unverified import Unverified
 from rocdesk.models.curves import Grid, posterior_curve
 from rocdesk.models.latent_status import Draws
 from rocdesk.results import formats
-from rocdesk.results.figures import GUIDE, Axis, Band, Figure, Line, Points
+from rocdesk.results.figures import GUIDE, Axis, Band, Figure, Line, Points, summaries
 from rocdesk.task import Progress
 
 _MOST_POINTS = 1500
@@ -45,7 +45,7 @@ def classes_figure(draws: Draws, level: float, progress: Progress) -> Figure:
     caption = f"Each density is scaled by its class's share, so they add up. {plain.caption}"
     if hidden := draws.sample.size - pooled.cases.size:
         caption += f" Not shown: {formats.counted(hidden, 'value')} of zero or less."
-    marks = [histogram, *bands, *lines, rug]
+    marks = [histogram, *summaries([*bands, *lines]), rug]
     return replace(plain, key="classes", title="The two classes", marks=marks, caption=caption)
 
 
@@ -81,7 +81,7 @@ def prior_figure(key: str, label: str, prior: Floats, posterior: Floats) -> Figu
     # A prior is smooth, so any ripple would be chance.
     for name, draws, style in (("Prior", prior, GUIDE), ("Posterior", posterior, 0)):
         x, heights = _density(draws, 2.5 if draws is prior else 1.2)
-        lines.append(Line(x, heights / heights.max(), name, style))
+        lines.append(Line(x, heights / heights.max(), name, style, is_summary=True))
     return Figure(
         f"prior-{key}",
         f"{label}: prior and posterior",

@@ -10,7 +10,7 @@ from rocdesk.analyses.thinning import stride
 from rocdesk.arrays import Floats
 from rocdesk.data.sample import Levels, TwoGroups
 from rocdesk.models.curves import Curve, Grid, Roc
-from rocdesk.results.figures import GUIDE, Axis, Band, Bars, Figure, Line, Mark, Rug
+from rocdesk.results.figures import GUIDE, Axis, Band, Bars, Figure, Line, Mark, Rug, summaries
 from rocdesk.results.formats import counted, percent
 
 GROUPS = ("Controls", "Cases")
@@ -69,7 +69,8 @@ def band_caption(level: float, kind: str = "credible") -> str:
 
 
 def level_line(left: float, right: float, height: float) -> Line:
-    return Line(np.array([left, right], float), np.full(2, float(height)), style=GUIDE, thin=True)
+    x, y = np.array([left, right], float), np.full(2, float(height))
+    return Line(x, y, style=GUIDE, thin=True, is_summary=True)
 
 
 def banded(curve: Curve, style: int = 0, label: str = "") -> list[Mark]:
@@ -102,7 +103,7 @@ def roc_figure(
             )
         )
     x, y = Axis("1 − specificity", (0, 1)), Axis("Sensitivity", (0, 1))
-    return Figure(key, title, x, y, marks, caption, square=True)
+    return Figure(key, title, x, y, summaries(marks), caption, square=True)
 
 
 def with_rules(figure: Figure, samples: Mapping[str, TwoGroups]) -> Figure:
@@ -119,6 +120,9 @@ def with_rules(figure: Figure, samples: Mapping[str, TwoGroups]) -> Figure:
 def cdf_figure(
     key: str, group: int, sample: TwoGroups, grid: Grid, marks: Sequence[Mark], caption: str
 ) -> Figure:
+    """A model's curve lies on the grid. An empirical one steps at the subjects' own values."""
+    if all(isinstance(m, Line | Band) and np.array_equal(m.x, grid.values) for m in marks):
+        marks = summaries(marks)
     return Figure(
         f"{key}-{GROUPS[group].lower()}",
         f"{GROUPS[group]}: distribution function",
@@ -155,7 +159,11 @@ def density_figures(
             f"{name}: density",
             marker_axis(sample.marker, grid),
             density_axis(grid.log, 1.03 * top),
-            [histogram, *banded(density), Rug(values[:: stride(values.size, _MOST_RUG_TICKS)])],
+            [
+                histogram,  # no summary: a bar can be as narrow as one rounded value
+                *summaries(banded(density)),
+                Rug(values[:: stride(values.size, _MOST_RUG_TICKS)]),
+            ],
             f"Posterior mean and {band_name(level)}, over the data.{_off_axis(values, grid)}",
         )
         for name, values, histogram, density in zip(

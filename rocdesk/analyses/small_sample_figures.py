@@ -14,7 +14,7 @@ from rocdesk.models.curves import Fit
 from rocdesk.models.parametric import Working
 from rocdesk.models.small_sample import Profile, Question, Trace
 from rocdesk.results import formats
-from rocdesk.results.figures import GUIDE, Axis, Figure, Line, Mark, Points
+from rocdesk.results.figures import GUIDE, Axis, Figure, Line, Mark, Points, summaries
 
 # Areas this close together cannot be told apart by an axis's labels.
 _NARROWEST_AXIS = 0.005
@@ -62,7 +62,7 @@ def likelihood_figures(
         "Test statistics",
         axis,
         Axis("Standard normal score", (floor, top)),
-        marks,
+        summaries(marks),
         f"Each method's {level} limits, marked by upright lines, lie where its statistic is "
         f"{' or '.join(f'{each:.2f}'.replace('-', '−') for each in question.crossings)}.",
         square=True,
@@ -74,7 +74,7 @@ def likelihood_figures(
         "Profile likelihood",
         axis,
         Axis("Likelihood relative to its maximum", (0, 1.02)),
-        [rule(np.exp(-(question.critical**2) / 2)), Line(x[known], relative[known])],
+        summaries([rule(np.exp(-(question.critical**2) / 2)), Line(x[known], relative[known])]),
         f"The level line cuts the curve at the likelihood ratio method's {level} limits.",
         square=True,
     )
@@ -94,7 +94,7 @@ def fitted_roc_figure(sample: TwoGroups, profile: Profile, observed: Fit) -> Fig
         Line(*profile.roc(profile.solve("rstar", 0)), "r*", METHOD_STYLES["rstar"]),
     ]
     caption = "The model's best-fitting curve at each of the two estimates of the AUC."
-    return replace(frame, marks=marks, caption=caption)
+    return replace(frame, marks=summaries(marks), caption=caption)
 
 
 def quantile_figures(sample: TwoGroups, working: Working, profile: Profile) -> list[Figure]:

@@ -14,7 +14,7 @@ from rocdesk.data.classes import ThreeClasses
 from rocdesk.data.sample import TwoGroups
 from rocdesk.models import empirical, surface
 from rocdesk.models.surface import PAIRS, Shares
-from rocdesk.results.figures import GUIDE, Axis, Facets, Figure, Line, Mark, Points, Text
+from rocdesk.results.figures import GUIDE, Axis, Facets, Figure, Line, Mark, Points, Text, summaries
 from rocdesk.results.tree import Explorer, Note, Slider, Table
 
 TURN, TILT = "Rotation", "Tilt"
@@ -133,7 +133,7 @@ def pair_curves(below: Floats, labels: Sequence[str]) -> Figure:
         Line(positive[milder], positive[worse], name, style)
         for style, (name, (milder, worse)) in enumerate(zip(pair_names(labels), PAIRS, strict=True))
     ]
-    return replace(figure, marks=[*figure.marks, *lines])
+    return replace(figure, marks=[*figure.marks, *summaries(lines)])
 
 
 def dot_plot(sample: ThreeClasses, cutoffs: Floats) -> Figure:

@@ -14,6 +14,7 @@ from rocdesk.report.parts import (
 )
 from rocdesk.report.printed import Printed, printed_sections
 from rocdesk.report.provenance import Provenance
+from rocdesk.report.subject_rows import without_subject_tables
 from rocdesk.results import formats
 from rocdesk.results.figures import Figure
 from rocdesk.results.tree import Note, Result, Table
@@ -70,7 +71,7 @@ def _labels(project: Project, entry: Entry) -> Iterator[str]:
 
 
 def chapter_parts(
-    project: Project, entry: Entry, result: Result, number: Numbering
+    project: Project, entry: Entry, result: Result, number: Numbering, subject_rows: bool
 ) -> Iterator[Part]:
     origin = Provenance(entry, result, project.dataset_of(entry))
     if entry.out_of_date:
@@ -94,6 +95,8 @@ def chapter_parts(
     yield from paragraphs(result.findings or result.summary)
     tables = []
     for title, blocks in printed_sections(result):
+        if not subject_rows:
+            blocks = list(without_subject_tables(result, blocks))
         yield from _section(title, blocks, number)
         tables += [block for block in blocks if isinstance(block, Table)]
     if further := further_estimates(result, tables):

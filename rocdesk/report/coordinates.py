@@ -1,11 +1,13 @@
 """The numbers behind a figure, as one long table."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from rocdesk.report.parts import NumberedFigure
+from rocdesk.report.subject_rows import WITHHELD, summary_marks
 from rocdesk.results.figures import GUIDE, LETTERS, Band, Bars, Figure, Line, Panels, Points, Rug
 from rocdesk.results.tree import SheetColumn, Table
 
@@ -33,13 +35,31 @@ def _series(figure: Figure) -> Iterator[_Series]:
                 yield "Rug", {"x": mark.x}
 
 
-def coordinates(each: NumberedFigure) -> Iterator[tuple[str, Table]]:
-    """A table for each panel, but none for a projection, whose numbers only make a drawing."""
+def _columns(series: Sequence[_Series]) -> int:
+    return sum(len(values) for _, values in series)
+
+
+def coordinates(
+    each: NumberedFigure, subject_rows: bool
+) -> Iterator[tuple[str, Table | None, str]]:
+    """Each panel's label, its table if it has one, and a sentence that says what is listed.
+
+    A projection has nothing: its numbers only make a drawing.
+    """
     panels = each.figure.figures if isinstance(each.figure, Panels) else [each.figure]
     for letter, figure in zip(LETTERS if len(panels) > 1 else [""], panels, strict=False):
-        if not figure.x.hidden and (series := list(_series(figure))):
-            title = f"{figure.title}. " * bool(letter) + each.caption
-            yield each.label + letter, _table(figure, series, title)
+        if figure.x.hidden or not (drawn := list(_series(figure))):
+            continue
+        label = each.label + letter
+        title = f"{figure.title}. {each.caption}" if letter else each.caption
+        listed = figure if subject_rows else replace(figure, marks=summary_marks(figure))
+        if not (series := list(_series(listed))):
+            yield label, None, f"The coordinates of {label} are left out: they {WITHHELD}."
+            continue
+        remark = f"The sheet “{label}” has the coordinates"
+        if _columns(series) < _columns(drawn):
+            remark += f", but not those that {WITHHELD}"
+        yield label, _table(listed, series, title), f"{remark}."
 
 
 def _table(figure: Figure, series: Sequence[_Series], title: str) -> Table:

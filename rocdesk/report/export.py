@@ -38,12 +38,21 @@ def _written(report: Report, suffix: str, progress: Progress) -> bytes:
 
 
 def export_report(
-    project: Project, key: str | None, name: str, path: Path, progress: Progress
+    project: Project,
+    key: str | None,
+    name: str,
+    path: Path,
+    progress: Progress,
+    subject_rows: bool = False,
 ) -> None:
-    """The entry of that `key`, or else the whole project under its `name`."""
+    """The entry of that `key`, or else the whole project under its `name`.
+
+    Single subjects' values are listed only with `subject_rows`.
+    """
     suffix = ending(path, FORMATS.values())
     with replacing(path, last_check=progress.check) as stream:
-        stream.write(_written(outline(project, key, name, progress), suffix, progress))
+        report = outline(project, key, name, progress, subject_rows)
+        stream.write(_written(report, suffix, progress))
 
 
 def export_draws(project: Project, key: str | None, path: Path, progress: Progress) -> None:

@@ -62,7 +62,9 @@ def _references(parts: Iterable[Part], on_new_page: bool) -> list[Part]:
     return [Heading("References", 1 if on_new_page else 2), *cited] if cited else []
 
 
-def outline(project: Project, key: str | None, name: str, progress: Progress) -> Report:
+def outline(
+    project: Project, key: str | None, name: str, progress: Progress, subject_rows: bool = False
+) -> Report:
     """The entry of that `key`, or else the whole project under its `name`."""
     wanted = list(project.entries.values()) if key is None else [project.entries[key]]
     entries = [(entry, entry.edited_result) for entry in wanted if entry.edited_result]
@@ -86,15 +88,21 @@ def outline(project: Project, key: str | None, name: str, progress: Progress) ->
         progress.check()
         number.mark = STALE_MARK * entry.out_of_date
         title = f"{place}. " * is_whole + result.title + number.mark
-        parts = [*[Heading(title, 1)] * is_whole, *chapter_parts(project, entry, result, number)]
+        parts = [
+            *[Heading(title, 1)] * is_whole,
+            *chapter_parts(project, entry, result, number, subject_rows),
+        ]
         chapters.append(Chapter(title, result, parts))
     own = list(_own_figures(project, number)) if is_whole else []
     cited = _references([*(part for chapter in chapters for part in chapter.parts), *own], is_whole)
-    today = datetime.date.today().isoformat()
+    byline = f"Written by rocdesk {__version__} on {datetime.date.today().isoformat()}"
+    if subject_rows:
+        byline += ". As requested, it may list single subjects' values."
     return Report(
         name if is_whole else chapters[0].title,
-        f"Written by rocdesk {__version__} on {today}",
+        byline,
         opening,
         chapters,
         [*(own if is_whole else notes), *cited],
+        subject_rows,
     )

@@ -67,11 +67,14 @@ class Chapter:
 
 @dataclass(frozen=True)
 class Report:
+    """`subject_rows` says that single subjects' values were asked for."""
+
     title: str
     byline: str
     opening: Sequence[Part]
     chapters: Sequence[Chapter]
     closing: Sequence[Part]
+    subject_rows: bool
 
     @property
     def parts(self) -> Iterator[Part]:

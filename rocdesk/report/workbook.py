@@ -81,7 +81,9 @@ def _write_long(book: Book, label: str, table: Table) -> None:
                 sheet.values(values)
 
 
-def _write_parts(sheet: Sheet, parts: Iterable[Part]) -> Iterator[tuple[str, Table]]:
+def _write_parts(
+    sheet: Sheet, parts: Iterable[Part], subject_rows: bool
+) -> Iterator[tuple[str, Table]]:
     """Yields the tables that need sheets of their own."""
     for part in parts:
         match part:
@@ -103,9 +105,10 @@ def _write_parts(sheet: Sheet, parts: Iterable[Part]) -> Iterator[tuple[str, Tab
                 for each in part.figures:
                     sheet.gap()
                     sheet.text(f"{each.label}. {each.caption}", "caption")
-                    for label, numbers in coordinates(each):
-                        sheet.text(f"The sheet “{label}” has the coordinates.", "note")
-                        yield label, numbers
+                    for label, numbers, remark in coordinates(each, subject_rows):
+                        sheet.text(remark, "note")
+                        if numbers:
+                            yield label, numbers
 
 
 def _write_estimates(sheet: Sheet, report: Report) -> None:
@@ -124,12 +127,12 @@ def _fill(book: Book, report: Report) -> None:
     first = Sheet(book, "Report")
     first.text(report.title, "title")
     first.text(report.byline, "note")
-    long = list(_write_parts(first, report.opening))
+    long = list(_write_parts(first, report.opening, report.subject_rows))
     _write_estimates(Sheet(book, "Estimates", 3), report)
     for place, chapter in enumerate(report.chapters, 1):
         sheet = Sheet(book, f"Analysis {place}") if report.opening else first
-        long += _write_parts(sheet, chapter.parts)
-    long += _write_parts(first, report.closing)
+        long += _write_parts(sheet, chapter.parts, report.subject_rows)
+    long += _write_parts(first, report.closing, report.subject_rows)
     for label, table in long:
         _write_long(book, label, table)
 

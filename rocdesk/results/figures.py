@@ -5,8 +5,8 @@ too. `GUIDE` is the style of reference lines and of raw data behind a fit.
 """
 
 import string
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from rocdesk.arrays import Floats
 
@@ -32,7 +32,18 @@ class Axis:
 
 
 @dataclass(frozen=True)
-class Line:
+class Plotted:
+    """A mark whose numbers a workbook can list.
+
+    It does so unasked only if the mark `is_summary`: if none of its points stands at a subject's
+    own value, as those of a scatter plot or the steps of an empirical distribution do.
+    """
+
+    is_summary: bool = field(default=False, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Line(Plotted):
     """On a ROC curve, `cutoffs` has a row for each point, as in `models.curves.Roc`, and
     `rule` words them, such as "x ≥". `levels` are an ordered marker's categories and their values.
     """
@@ -48,7 +59,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Band:
+class Band(Plotted):
     x: Floats
     lower: Floats
     upper: Floats
@@ -56,7 +67,7 @@ class Band:
 
 
 @dataclass(frozen=True)
-class Points:
+class Points(Plotted):
     x: Floats
     y: Floats
     label: str = ""
@@ -65,7 +76,7 @@ class Points:
 
 
 @dataclass(frozen=True)
-class Bars:
+class Bars(Plotted):
     edges: Floats
     heights: Floats
 
@@ -114,6 +125,11 @@ class Text:
 Mark = Line | Band | Points | Bars | Rug | Handle | Facets | Text
 
 
+def summaries(marks: Iterable[Mark]) -> list[Mark]:
+    """The marks, declared to hold no subject's own value."""
+    return [replace(mark, is_summary=True) if isinstance(mark, Plotted) else mark for mark in marks]
+
+
 @dataclass(frozen=True)
 class Look:
     """The user's choices, which no analysis sets. `results.palette` names the possible values.
@@ -148,6 +164,15 @@ class Figure:
         if self.look.legend == "none":
             return []
         return [mark for mark in self.marks if isinstance(mark, Line | Points) and mark.label]
+
+    @property
+    def texts(self) -> list[str]:
+        """All that is written in the picture, but for its title and numbers."""
+        return [
+            *(text for axis in (self.x, self.y) for text in (axis.label, *axis.categories)),
+            *(mark.label for mark in self.named),
+            *(mark.text for mark in self.marks if isinstance(mark, Text)),
+        ]
 
     @property
     def legend(self) -> str:
