@@ -86,12 +86,12 @@ def test_a_dot_at_the_end_of_an_axis_is_whole_and_one_beyond_it_is_left_out():
 def test_text_is_drawn_as_typed():
     counts, _ = glyphs(figures.density(figures.AWKWARD))
     assert counts.count(len(figures.AWKWARD)) == 3  # title, axis and legend
-    assert "�" not in glyphs(figures.density("a\tb\x00c"))[1]
+    assert "a b c" in glyphs(figures.density("a\tb\x00c"))[1]
 
 
 @pytest.mark.parametrize("format", drawing.FORMATS)
 def test_chinese_finds_a_font(format):
-    if "�" in figure_fonts.printable("血清"):
+    if drawing.undrawable(["血清"]):
         pytest.skip("no installed font has Chinese characters")
     # matplotlib warns of a missing glyph, and a warning fails the test.
     first, second = (drawing.render(figures.density(t), format, 85, 100) for t in ("血", "清"))

@@ -5,13 +5,12 @@ import re
 import zipfile
 from dataclasses import replace
 
-import typst
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
 from rocdesk.data import edits
-from rocdesk.report import pdf, table_layout
+from rocdesk.report import drawing, pdf, table_layout
 from rocdesk.report.outline import outline
 from rocdesk.report.parts import PAGE_MM
 from rocdesk.report.pictures import pictures
@@ -53,8 +52,8 @@ def test_users_text_appears_as_typed(suffix, tmp_path):
     project = replace(with_result(project, sections=sections), notes=notes)
     path = exported(project, tmp_path / f"a.{suffix}")
     text = text_of(path)
-    if suffix == "pdf" and not any("CJK" in each for each in typst.Fonts().families()):
-        text = text.replace("β-hCG é", AWKWARD[0])  # this machine has no font for Chinese
+    if suffix == "pdf" and drawing.undrawable(["血清"]):  # this machine has no font for Chinese
+        text = text.replace(r"\u8840\u6e05", "血清")
     assert [each for each in AWKWARD if text.count(each) < 2] == []
     assert r"bell\x07 nul\x00 \udc80" in text
     assert f"analysis of {AWKWARD[1]}" in text

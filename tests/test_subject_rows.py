@@ -28,9 +28,16 @@ STATUS = np.arange(SIZE) % 2
 MARKER = _RNG.normal(500 + 40 * STATUS, 40).round(6)
 AGE = _RNG.uniform(30, 80, SIZE).round(7)
 WITH_DATA = [name for name, analysis in ANALYSES.items() if analysis.needs_data]
-# Chosen cut-offs, quintiles and medians are observed values, and findings all the same.
-MOST_QUOTED = {"cutoffs": 15, "decision-curve": 5, "surface": 6}
-QUOTED = 2
+# Some findings are observed values: each group's median, a covariate's two ends, and cut-offs
+# with their limits (`cutoffs` has six rules, a grey zone and four quintiles).
+MOST_QUOTED = {
+    "dpm": 2,
+    "detection-limit": 2,
+    "conditional": 4,
+    "no-gold-standard": 1,
+    "surface": 6,
+    "cutoffs": 15,
+}
 
 
 @functools.cache
@@ -70,7 +77,7 @@ def revealed(path, values=(*MARKER, *AGE)):
 @pytest.mark.parametrize("name", WITH_DATA)
 def test_no_workbook_lists_the_subjects(name, tmp_path):
     path = exported(planted(name), tmp_path / "a.xlsx")
-    assert revealed(path) <= MOST_QUOTED.get(name, QUOTED)
+    assert revealed(path) <= MOST_QUOTED.get(name, 0)
     assert "patient" not in text_of(path)
 
 
@@ -86,7 +93,7 @@ def test_residuals_and_quantiles_are_not_listed(name, tmp_path):
     parts = outline(planted(name), None, "", Progress()).parts
     figures = [each.figure for p in parts if isinstance(p, FigureRow) for each in p.figures]
     clouds = [m.y for f in figures for m in f.marks if isinstance(m, Points) and m.y.size > 40]
-    values = np.abs(np.concatenate(clouds))
+    values = np.setdiff1d(np.abs(np.concatenate(clouds)), [np.median(MARKER[g::2]) for g in (0, 1)])
     assert revealed(exported(planted(name), tmp_path / "a.xlsx"), values) == 0
     assert revealed(exported(planted(name), tmp_path / "b.xlsx", None, True), values) >= SIZE - 2
 

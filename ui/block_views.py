@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
-from rocdesk.report.cells import numeric_columns
+from rocdesk.report.cells import numeric_columns, shown
 from rocdesk.results import formats
 from rocdesk.results.tree import Cell, NewColumn, Note, Result, Section, Table
 from ui import labels, theme
@@ -24,22 +24,32 @@ class HeadlineView(QWidget):
         self.interval = labels.label(scale=1.25)
         self._summary = labels.label()
         self._coding = labels.label(quiet=True)
+        self.font_notice = labels.notice()
         self.estimate.setWordWrap(False)
         self.interval.setContentsMargins(10, 0, 0, 3)
         numbers = QWidget()
         row = line_up(numbers)
         row.addWidget(self.estimate)
         row.addWidget(self.interval, 1, Qt.AlignmentFlag.AlignBottom)
-        stack(self, self._title, numbers, self._summary, self._coding).addStretch()
+        stack(
+            self, self._title, numbers, self._summary, self._coding, self.font_notice
+        ).addStretch()
 
     def display(self, result: Result) -> None:
-        shown = formats.headline(result.estimates[result.headline]) if result.headline else ("", "")
+        numbers = (
+            formats.headline(result.estimates[result.headline]) if result.headline else ("", "")
+        )
         lines = (self._title, self.estimate, self.interval, self._summary, self._coding)
         for label, text in zip(
-            lines, (result.title, *shown, result.summary, result.coding), strict=True
+            lines, (result.title, *numbers, result.summary, result.coding), strict=True
         ):
             label.setText(text)
             label.setVisible(bool(text))
+        # Between them, these name every column and category of the analysis.
+        written = [result.title, result.summary, result.coding, result.methods, result.findings]
+        written += [*result.estimates, *(each.label for each in result.estimates.values())]
+        self.font_notice.setText(labels.missing_characters("".join(written), self.font()))
+        self.font_notice.setVisible(bool(self.font_notice.text()))
 
 
 class HeadingView(QWidget):
@@ -130,7 +140,7 @@ class TableView(QWidget):
             )
             wrap = "normal" if isinstance(content, str) else "nowrap"
             place = f'align="{"right" if right else "left"}" valign="{_VERTICAL[tag]}"'
-            text = html.escape(formats.cell(content))
+            text = html.escape(shown(content))
             return f'<{tag} {place} style="{rule}; white-space: {wrap}{indent}">{text}</{tag}>'
 
         rows = [

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from rocdesk.errors import InputError
+from rocdesk.results.user_text import visible
 from ui import labels
 
 # Where the desktop has no file dialog of its own, Qt's has black arrows in any theme.
@@ -36,7 +37,7 @@ def message(
     parent: QWidget | None, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning
 ) -> QMessageBox:
     """A box for the caller to add to and `open`."""
-    box = QMessageBox(icon, "rocdesk", text, parent=parent)
+    box = QMessageBox(icon, "rocdesk", visible(text), parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return box
@@ -58,6 +59,12 @@ def ask(
     box.finished.connect(lambda: acts.get(box.clickedButton(), declined)())
     box.open()
     return box
+
+
+def warn(parent: QWidget, text: str) -> None:
+    """Of something that was done, but not wholly as asked. Empty text shows nothing."""
+    if text:
+        message(parent, text).open()
 
 
 def show_fault(parent: QWidget | None, error: BaseException) -> None:

@@ -14,6 +14,7 @@ from rocdesk.report import drawing
 from rocdesk.results.editing import figures_of
 from rocdesk.results.figures import LETTERS, Panels
 from rocdesk.task import Progress
+from ui import dialogs
 from ui.document import Document
 from ui.figure_composer import TITLES, FigureComposer
 from ui.figure_editor import Changes, FigureEditor
@@ -72,13 +73,16 @@ class FigureActions(QObject):
     def copy(self, source: Source) -> None:
         figure = composed.drawn(self._project, source)
 
-        def work(_: Progress) -> QImage:
+        def work(_: Progress) -> tuple[QImage, str]:
             width = drawing.usual_width_mm(figure)
-            return QImage.fromData(drawing.render(figure, "png", width, _COPY_DPI))
+            picture = QImage.fromData(drawing.render(figure, "png", width, _COPY_DPI))
+            return picture, drawing.notice(drawing.texts(figure))
 
-        def done(picture: QImage) -> None:
+        def done(outcome: tuple[QImage, str]) -> None:
+            picture, notice = outcome
             QApplication.clipboard().setImage(picture)
             self._document.told.emit("Copied the figure")
+            dialogs.warn(self._owner, notice)
 
         Waiting(self._owner, "Copying the figure", work, done)
 

@@ -22,6 +22,7 @@ from rocdesk.project.composed import MOST_SOURCES
 from rocdesk.project.model import Composition, Project, Source
 from rocdesk.results.editing import figures_of
 from rocdesk.results.figures import LETTERS, Figure
+from rocdesk.results.user_text import visible
 from ui import labels, theme
 from ui.controls import side_by_side
 from ui.figure_dialog import PreviewDialog
@@ -88,7 +89,7 @@ class FigureComposer(PreviewDialog):
         tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         tree.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         for title, figures in self._groups():
-            group = QTreeWidgetItem(tree, [title])
+            group = QTreeWidgetItem(tree, [visible(title)])
             group.setToolTip(0, labels.rich(title))
             group.setFont(0, labels.bold(group.font(0)))
             for source, name, figure in figures:
@@ -127,7 +128,7 @@ class FigureComposer(PreviewDialog):
     def _offer(
         self, parent: QTreeWidgetItem, source: Source, name: str, figure: Figure
     ) -> QTreeWidgetItem:
-        self.offered[_place(source)] = row = QTreeWidgetItem(parent, [name])
+        self.offered[_place(source)] = row = QTreeWidgetItem(parent, [visible(name)])
         self._figures[_place(source)] = figure
         row.setToolTip(0, labels.rich(name))
         row.setCheckState(0, _UNCHECKED)
@@ -196,7 +197,7 @@ class FigureComposer(PreviewDialog):
                     row.setHidden(not (fits or is_chosen))
         self.order.clear()
         for mark, place in zip(marks, places, strict=False):
-            self.order.addItem(f"{mark} {self._described(place)}".strip())
+            self.order.addItem(visible(f"{mark} {self._described(place)}".strip()))
         self.order.setCurrentRow(current)
         if not self._columns_are_chosen:
             with QSignalBlocker(self.columns):

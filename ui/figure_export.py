@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSpinBox, QWidget
 
 from rocdesk.report import drawing
 from rocdesk.results.figures import Figure, Panels
+from rocdesk.task import Progress
 from ui import dialogs, labels
 from ui.controls import ComboBox, choice_box, side_by_side
 from ui.document import Document
@@ -126,11 +127,17 @@ class ExportDialog(PreviewDialog):
         habits.format = self.format.currentData()
         habits.dpi, habits.titled = self.dpi.value(), self.titled.isChecked()
         save = partial(drawing.save, self._figure, path, width, habits.dpi, habits.titled, tall)
+        written, owner = drawing.texts(self._figure, habits.titled), self._owner
 
-        def done(_: None) -> None:
+        def work(progress: Progress) -> str:
+            save(progress.check)
+            return drawing.notice(written)
+
+        def done(notice: str) -> None:
             self._document.mark_exported(path)
             self.accept()
+            dialogs.warn(owner, notice)
 
         text = f"Exporting {path.name}"
-        waiting = Waiting(self, text, lambda task: save(task.check), done, self.show_problem)
+        waiting = Waiting(self, text, work, done, self.show_problem)
         self.rejected.connect(waiting.cancel)

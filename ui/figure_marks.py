@@ -23,6 +23,7 @@ from rocdesk.results.figures import (
     Text,
 )
 from rocdesk.results.geometry import limits, position, view
+from rocdesk.results.user_text import visible
 from ui import theme
 
 _SYMBOLS = {"circle": "o", "triangle": "t1", "square": "s", "diamond": "d"}
@@ -77,7 +78,7 @@ def item_of(mark: Mark, figure: Figure) -> QGraphicsItem:
         case Facets():
             return _Facets(mark, figure)
         case Text():
-            words = pg.TextItem(mark.text, ink, anchor=(0.5, 0.5), angle=mark.angle)
+            words = pg.TextItem(visible(mark.text), ink, anchor=(0.5, 0.5), angle=mark.angle)
             words.setFont(font_of(look))
             words.setPos(float(x), float(position(np.asarray(mark.y), figure.y)))
             return words

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 from rocdesk.results import geometry
 from rocdesk.results.figures import FONT_SIZE, GUIDE, Axis, Figure, Handle, Mark, Points
 from rocdesk.results.geometry import position
+from rocdesk.results.user_text import visible
 from ui import labels, theme
 from ui.figure_marks import font_of, item_of
 from ui.figure_readout import Readout
@@ -139,7 +140,7 @@ class Plot(pg.PlotWidget):
         drawn.logMode, drawn.percent = axis.log, axis.percent
         self.getPlotItem().showAxis(side, not axis.hidden)
         names = [
-            metrics.elidedText(each, Qt.TextElideMode.ElideMiddle, _LONGEST_CATEGORY)
+            visible(metrics.elidedText(each, Qt.TextElideMode.ElideMiddle, _LONGEST_CATEGORY))
             for each in axis.categories
         ]
         drawn.setTicks([list(enumerate(names))] if names else None)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QPalette
 from rocdesk.arrays import Floats
 from rocdesk.results import formats
 from rocdesk.results.figures import Line, Mark
+from rocdesk.results.user_text import visible
 from ui import theme
 
 _HOVER_PIXELS = 40
@@ -52,7 +53,8 @@ class Readout:
         ]
         self._dot.setData([line.x[i]], [line.y[i]], brush=theme.mark_colour(line.style))
         self.text.fill = pg.mkBrush(theme.colour(QPalette.ColorRole.Window))
-        self.text.setText("\n".join(filter(None, lines)), theme.colour(QPalette.ColorRole.Text))
+        words = visible("\n".join(filter(None, lines)))
+        self.text.setText(words, theme.colour(QPalette.ColorRole.Text))
         (_, right), (bottom, _) = self._box.viewRange()
         self.text.setPos(right - 8 * across, bottom + raised * up)
         self._dot.show()

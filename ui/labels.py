@@ -3,8 +3,10 @@
 import html
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QFont, QPalette
+from PySide6.QtGui import QFont, QFontMetrics, QPalette
 from PySide6.QtWidgets import QLabel
+
+from rocdesk.results.user_text import font_notice, visible, without_direction_marks
 
 _Role = QPalette.ColorRole
 
@@ -14,11 +16,12 @@ class _Label(QLabel):
 
     def __init__(self, text: str) -> None:
         self._heights: dict[int, int] = {}
-        super().__init__(text, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        super().__init__(visible(text), textFormat=Qt.TextFormat.PlainText, wordWrap=True)
 
     def setText(self, text: str) -> None:
         self._heights.clear()
-        super().setText(text)
+        is_plain = self.textFormat() == Qt.TextFormat.PlainText
+        super().setText(visible(text) if is_plain else text)
 
     def changeEvent(self, event: QEvent) -> None:
         self._heights.clear()
@@ -44,12 +47,22 @@ def label(text: str = "", scale: float = 1, bold: bool = False, quiet: bool = Fa
 
 def rich(text: str) -> str:
     """Text for a place that always or sometimes reads HTML, such as a tooltip."""
-    return f"<span>{html.escape(text)}</span>"
+    return f"<span>{html.escape(visible(text))}</span>"
 
 
 def literal(text: str) -> str:
     """Text for a button, a menu or a form's row, where & would mark a shortcut."""
-    return text.replace("&", "&&")
+    return visible(text).replace("&", "&&")
+
+
+def missing_characters(text: str, font: QFont) -> str:
+    """A notice of the characters that the screen shows as boxes, if there are any."""
+    metrics = QFontMetrics(font)
+    seen = [
+        each for each in sorted(set(without_direction_marks(visible(text)))) if not each.isascii()
+    ]
+    boxes = [each for each in seen if not metrics.inFontUcs4(ord(each))]
+    return font_notice(boxes, "They are shown as boxes.")
 
 
 def bold(font: QFont) -> QFont:

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
 
 from rocdesk.project.composed import count_missing, is_out_of_date
 from rocdesk.project.model import Project
+from rocdesk.results.user_text import visible
 from ui import labels
 from ui.controls import Index
 
@@ -53,7 +54,7 @@ class ProjectTree(QTreeWidget):
             state = "(Out of date) " if is_out_of_date(project, key) else ""
             texts[key] = ("(Incomplete) " if count_missing(project, key) else state) + figure.name
         for key, text in texts.items():
-            self.items_of[key].setText(0, text)
+            self.items_of[key].setText(0, visible(text))
             self.items_of[key].setToolTip(0, labels.rich(text))
         self.setCurrentItem(self.items_of[current])
         self.blockSignals(False)

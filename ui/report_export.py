@@ -94,6 +94,12 @@ class ReportExporter:
 
 
 def write_export(
-    window: QWidget, document: Document, path: Path, work: Callable[[Progress], None]
+    window: QWidget, document: Document, path: Path, work: Callable[[Progress], str | None]
 ) -> None:
-    Waiting(window, f"Exporting {path.name}", work, lambda _: document.mark_exported(path))
+    """`work` may return something that the user must know about the file."""
+
+    def done(notice: str | None) -> None:
+        document.mark_exported(path)
+        dialogs.warn(window, notice or "")
+
+    Waiting(window, f"Exporting {path.name}", work, done)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
+from rocdesk.report.cells import shown
 from rocdesk.results import formats
 from rocdesk.results.tree import Table
 from ui import labels
@@ -42,7 +43,7 @@ class SheetModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.DisplayRole:
             column = self.table.sheet[index.column()]
-            return formats.cell(formats.column_cell(column, self.order[index.row()]))
+            return shown(formats.column_cell(column, self.order[index.row()]))
         return (
             self._alignment(index.column()) if role == Qt.ItemDataRole.TextAlignmentRole else None
         )
@@ -53,7 +54,7 @@ class SheetModel(QAbstractTableModel):
         if orientation != Qt.Orientation.Horizontal:
             return None
         if role == Qt.ItemDataRole.DisplayRole:
-            return self.table.columns[section]
+            return shown(self.table.columns[section])
         return self._alignment(section) if role == Qt.ItemDataRole.TextAlignmentRole else None
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:

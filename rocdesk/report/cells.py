@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rocdesk.results import formats
 from rocdesk.results.tree import Cell, Number, Table
+from rocdesk.results.user_text import visible
 
-# XML cannot hold most of these, and no font draws any of them.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _NUMERAL = re.compile(r"-?[\d,]+(?:\.(\d+))?")
 _FIGURES = re.compile(r"(?:[-−–∞\d.,%<>≤≥() ]|to|e[-+]){0,36}")
 
@@ -15,11 +14,6 @@ _FIGURES = re.compile(r"(?:[-−–∞\d.,%<>≤≥() ]|to|e[-+]){0,36}")
 def is_figures(text: str) -> bool:
     """Whether it is such as "0.75 (0.55 to 0.90)", which is set as a number is."""
     return bool(_FIGURES.fullmatch(text))
-
-
-def visible(text: str) -> str:
-    r"""With each control character but the tab and the line break spelt out, as in \x07."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 
 def shown(content: Cell) -> str:

@@ -7,8 +7,10 @@ import math
 from collections.abc import Sequence
 
 from rocdesk.data.interpret import defused
-from rocdesk.report.cells import numeric_columns, sheet_rows, shown, spreadsheet_format
+from rocdesk.report.cells import numeric_columns, sheet_rows, spreadsheet_format
+from rocdesk.results import formats
 from rocdesk.results.tree import Cell, Number, Table
+from rocdesk.results.user_text import for_spreadsheet
 from rocdesk.task import Progress, batches
 
 # A longer table is copied as text alone, which spreadsheets read far faster.
@@ -27,6 +29,10 @@ def _number(cell: Cell) -> float | None:
     return float(value) if value is not None and math.isfinite(value) else None
 
 
+def _text(cell: Cell) -> str:
+    return for_spreadsheet(formats.cell(cell))
+
+
 def _html_cell(tag: str, cell: Cell, right: bool) -> str:
     marks = _AS_TEXT
     if isinstance(cell, Number) and (value := _number(cell)) is not None:
@@ -36,14 +42,14 @@ def _html_cell(tag: str, cell: Cell, right: bool) -> str:
             f'x:num="{value!r}" sdval="{value!r}" sdnum="1033;1033;{html.escape(code)}" '
             f'style="{style}"'
         )
-    text = html.escape(shown(cell)).replace("\n", "<br>")
+    text = html.escape(_text(cell)).replace("\n", "<br>")
     return f'<{tag} align="{"right" if right else "left"}" {marks}>{text}</{tag}>'
 
 
 def _plain_cell(cell: Cell, decimal: str) -> str:
     if _number(cell) is None:
-        return defused(shown(cell))
-    return shown(cell).replace(",", "").replace(".", decimal)
+        return defused(_text(cell))
+    return _text(cell).replace(",", "").replace(".", decimal)
 
 
 def copied(

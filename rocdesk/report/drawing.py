@@ -1,13 +1,14 @@
 """A figure as a file of an exact size. Any thread may call; matplotlib loads on first use."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from rocdesk import atomic
 from rocdesk.errors import InputError
 from rocdesk.report.file_names import ending
 from rocdesk.results.figures import Figure, Panels
+from rocdesk.results.user_text import font_notice
 
 VECTOR_FORMATS, PIXEL_FORMATS = ("pdf", "svg", "eps"), ("png", "tiff")
 FORMATS = VECTOR_FORMATS + PIXEL_FORMATS
@@ -25,6 +26,28 @@ def has_columns(figure: Figure | Panels) -> bool:
 
 def usual_width_mm(figure: Figure | Panels) -> float:
     return TWO_COLUMNS_MM if has_columns(figure) else ONE_COLUMN_MM
+
+
+def texts(figure: Figure | Panels, titled: bool = True) -> list[str]:
+    """What `render` writes, but for numbers."""
+    written = [figure.title] if titled else []
+    if isinstance(figure, Figure):
+        return written + figure.texts
+    return written + [text for panel in figure.figures for text in texts(panel)]
+
+
+def undrawable(written: Iterable[str]) -> list[str]:
+    """The characters that no installed font has."""
+    characters = sorted(set().union(*written))
+    with _LOCK:
+        from rocdesk.report import figure_fonts
+
+        return [each for each in characters if figure_fonts.is_undrawable(each)]
+
+
+def notice(written: Iterable[str]) -> str:
+    """What the user must be told of the characters that a file could not show, if any."""
+    return font_notice(undrawable(written), "Figures and PDF pages show the codes in their place.")
 
 
 def height_mm(figure: Figure | Panels, width_mm: float, titled: bool = True) -> float:

@@ -7,7 +7,7 @@ from pathlib import Path
 from rocdesk.atomic import replacing
 from rocdesk.errors import Cancelled, InputError
 from rocdesk.project.model import Project
-from rocdesk.report import draws
+from rocdesk.report import drawing, draws
 from rocdesk.report.file_names import ending
 from rocdesk.report.outline import outline
 from rocdesk.report.parts import Report
@@ -44,15 +44,18 @@ def export_report(
     path: Path,
     progress: Progress,
     subject_rows: bool = False,
-) -> None:
+) -> str:
     """The entry of that `key`, or else the whole project under its `name`.
 
-    Single subjects' values are listed only with `subject_rows`.
+    Single subjects' values are listed only with `subject_rows`. Returns what the user must be told
+    about the file, which is usually nothing.
     """
     suffix = ending(path, FORMATS.values())
     with replacing(path, last_check=progress.check) as stream:
         report = outline(project, key, name, progress, subject_rows)
         stream.write(_written(report, suffix, progress))
+        drawn = [text for each in report.figures for text in drawing.texts(each.figure)]
+        return drawing.notice([*drawn, *report.texts])
 
 
 def export_draws(project: Project, key: str | None, path: Path, progress: Progress) -> None:

@@ -8,8 +8,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from matplotlib.font_manager import FontProperties, findSystemFonts, fontManager, get_font
+from matplotlib.font_manager import (
+    FontEntry,
+    FontProperties,
+    findSystemFonts,
+    fontManager,
+    get_font,
+    weight_dict,
+)
 from matplotlib.textpath import text_to_path
+
+from rocdesk.results.user_text import spelt_out, without_direction_marks
 
 _BUNDLED = "DejaVu Sans"
 _JOURNALS_ASK_FOR = ("Arial", "Liberation Sans")
@@ -31,13 +40,18 @@ def _add_new_fonts() -> None:
             fontManager.addfont(path)
 
 
+def _irregularity(face: FontEntry) -> tuple[bool, bool, int]:
+    """A family's faces differ in their scripts: DejaVu Sans has no slanted Arabic."""
+    weight = weight_dict[face.weight] if isinstance(face.weight, str) else face.weight
+    return face.style != "normal", face.stretch != "normal", abs(weight - 400)
+
+
 @functools.cache
 def _files() -> dict[str, str]:
-    """A file of each installed family, the likeliest stand-ins first."""
+    """The regular face of each installed family, the likeliest stand-ins first."""
     _add_new_fonts()
-    files = {
-        each.name: each.fname for each in fontManager.ttflist if "Last Resort" not in each.name
-    }
+    faces = sorted(fontManager.ttflist, key=_irregularity, reverse=True)
+    files = {each.name: each.fname for each in faces if "Last Resort" not in each.name}
     order = sorted(files, key=lambda name: ("Sans" not in name, name))
     return {name: files[name] for name in (_BUNDLED, *_WIDE_COVERAGE, *order) if name in files}
 
@@ -119,14 +133,23 @@ def _width(kind: Type, line: str, bold: bool) -> float:
     return text_to_path.get_text_width_height_descent(line, kind.font(bold), False)[0]
 
 
+def _is_control(character: str) -> bool:
+    return unicodedata.category(character) in ("Cc", "Zl", "Zp")
+
+
+def is_undrawable(character: str) -> bool:
+    """Whether it should be seen, and no installed font has it."""
+    if character.isascii() or _is_control(character) or not without_direction_marks(character):
+        return False
+    return _family_with(character) is None
+
+
 def printable(text: str) -> str:
-    """Control characters become spaces, and those that no installed font has become �."""
+    """Control characters become spaces, and those that no installed font has become their codes."""
 
     def shown(character: str) -> str:
-        if character == "\n" or " " <= character <= "~":
-            return character
-        if unicodedata.category(character) in ("Cc", "Zl", "Zp"):
+        if character != "\n" and _is_control(character):
             return " "
-        return character if _family_with(character) else "�"
+        return spelt_out(character) if is_undrawable(character) else character
 
-    return "".join(map(shown, text))
+    return "".join(map(shown, without_direction_marks(text)))

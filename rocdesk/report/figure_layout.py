@@ -4,7 +4,7 @@ matplotlib's own layout draws a figure several times, and cannot wrap a label or
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 from rocdesk.errors import InputError
 from rocdesk.report.figure_fonts import Type
 from rocdesk.results import geometry, palette
-from rocdesk.results.figures import LETTERS, Figure, Panels, Points, Text
+from rocdesk.results.figures import LETTERS, Figure, Panels, Points
 
 TICK, GAP, _EDGE = 3.0, 2.5, 2.0
 # A legend's sample of a line, and the space after it and between columns, in font sizes.
@@ -157,14 +157,6 @@ class Page:
     key_letters: str
 
 
-def _texts(figure: Figure) -> Iterator[str]:
-    yield figure.title
-    for axis in (figure.x, figure.y):
-        yield from (axis.label, *axis.categories)
-    yield from (mark.label for mark in figure.named)
-    yield from (mark.text for mark in figure.marks if isinstance(mark, Text))
-
-
 def _share_legend(plots: Sequence[Plot], width: float) -> tuple[Key | None, str]:
     """Takes from the panels an automatic legend that several have alike, to be drawn once."""
     alike: dict[object, list[int]] = {}
@@ -195,7 +187,10 @@ def lay_out(drawing: Figure | Panels, width: float, titled: bool, height: float 
         figures, title = [*drawing.figures], drawing.title if titled else ""
         columns, titled = min(drawing.columns, len(figures)), True
     plots = [
-        Plot(each, Type.for_texts(each.look.font, each.look.font_size, [title, *_texts(each)]))
+        Plot(
+            each,
+            Type.for_texts(each.look.font, each.look.font_size, [title, each.title, *each.texts]),
+        )
         for each in figures
         if isinstance(each, Figure)
     ]

@@ -19,6 +19,7 @@ from rocdesk.report.figure_fonts import LEADING, Type, printable
 from rocdesk.report.figure_layout import GAP, TICK, Key, Page, Plot
 from rocdesk.report.figure_marks import ABOVE_MARKS, INK, THIN, MarkPainter, appearance
 from rocdesk.results.figures import Text
+from rocdesk.results.user_text import isolated
 
 _SETTINGS: Any = {"pdf.fonttype": 42, "text.parse_math": False, "svg.hashsalt": "rocdesk"}
 _KEY_DOT = 3.5  # points: a cloud's own dots may be too faint to name it
@@ -149,6 +150,7 @@ class _Painter:
             self._format == "pdf" and not kind.is_truetype(text.get_text())
         ):
             text.set_path_effects([patheffects.Normal()])
+        text.set_text(isolated(text.get_text()))
 
     def _paint_key(self, key: Key, corner: Any, x: float, y: float) -> None:
         """With that corner of it at this place on the page."""

@@ -37,6 +37,11 @@ def _contents(project: Project, entries: Sequence[tuple[Entry, Result]]) -> Tabl
     return Table("The analyses in this report", ["Analysis", "Data", "Main result"], rows)
 
 
+def _notes(project: Project) -> list[Part]:
+    written = [Paragraph(each.text, "notes") for each in paragraphs(project.notes)]
+    return [Heading("Notes"), *written] if written else []
+
+
 def _own_figures(project: Project, number: Numbering) -> Iterator[Part]:
     if project.figures:
         yield Heading("Composed figures", 1)
@@ -73,9 +78,7 @@ def outline(
     is_whole = key is None and len(wanted) + len(project.figures) > 1
     number, chapters = Numbering(), []
     opening: list[Part] = []
-    notes: list[Part] = (
-        [Heading("Notes"), *paragraphs(project.notes)] if project.notes.strip() else []
-    )
+    notes = _notes(project)
     if is_whole:
         if stale := sum(entry.out_of_date for entry, _ in entries):
             text = f"Out of date: {formats.counted(stale, 'result')} in this report, marked below."

@@ -6,6 +6,7 @@ from typing import Literal
 
 from rocdesk.results.figures import Figure, Panels
 from rocdesk.results.tree import Result, Table
+from rocdesk.results.user_text import visible, without_controls
 
 # The text's width on an A4 page with margins of 20 mm.
 PAGE_MM = 170.0
@@ -24,10 +25,15 @@ class Heading:
 
 @dataclass(frozen=True)
 class Paragraph:
-    """A "lead" stays on the page of what follows it."""
+    """A "lead" stays on the page of what follows it. "notes" are wholly the user's."""
 
     text: str
-    kind: Literal["body", "lead", "headline", "warning", "stale", "reference"] = "body"
+    kind: Literal["body", "lead", "headline", "warning", "stale", "reference", "notes"] = "body"
+
+    @property
+    def shown(self) -> str:
+        """Notes may be right-to-left prose, whose clauses must not be set from left to right."""
+        return without_controls(self.text) if self.kind == "notes" else visible(self.text)
 
 
 @dataclass(frozen=True)
@@ -82,3 +88,20 @@ class Report:
         for chapter in self.chapters:
             yield from chapter.parts
         yield from self.closing
+
+    @property
+    def figures(self) -> list[NumberedFigure]:
+        return [each for part in self.parts if isinstance(part, FigureRow) for each in part.figures]
+
+    @property
+    def texts(self) -> Iterator[str]:
+        """All that is written outside the pictures."""
+        yield self.title
+        yield from (each.caption for each in self.figures)
+        for part in self.parts:
+            if isinstance(part, Heading | Paragraph):
+                yield part.text
+            elif isinstance(part, NumberedTable):
+                table = part.table
+                yield from (table.title, table.note, *table.columns)
+                yield from (cell for row in table.rows for cell in row if isinstance(cell, str))

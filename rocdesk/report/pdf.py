@@ -8,8 +8,7 @@ from typing import Any
 
 import matplotlib
 
-from rocdesk.report import table_layout
-from rocdesk.report.cells import visible
+from rocdesk.report import drawing, table_layout
 from rocdesk.report.parts import (
     NARROW_MM,
     FigureRow,
@@ -21,6 +20,7 @@ from rocdesk.report.parts import (
 )
 from rocdesk.report.pictures import Picture, pictures
 from rocdesk.resources import FOLDER
+from rocdesk.results.user_text import spelt_out, visible
 from rocdesk.task import Progress, in_child
 
 # It imports no package, which is the only thing that makes Typst use the network.
@@ -34,7 +34,7 @@ def _content(part: Part, drawn: Mapping[str, Picture]) -> dict[str, Any]:
         case Heading():
             return {"kind": "heading", "text": visible(part.text), "level": part.level}
         case Paragraph():
-            return {"kind": part.kind, "text": visible(part.text)}
+            return {"kind": part.kind, "text": part.shown}
         case NumberedTable():
             return {
                 "kind": "table",
@@ -64,9 +64,13 @@ def write(report: Report, progress: Progress) -> bytes:
         "padding_em": table_layout.PADDING_EM,
         "parts": [_content(part, drawn) for part in report.parts],
     }
+    # Typst would draw a box, and say nothing.
+    codes = {
+        ord(each): json.dumps(spelt_out(each))[1:-1] for each in drawing.undrawable(report.texts)
+    }
     files = {
         "main.typ": TEMPLATE.read_bytes(),
-        "report.json": json.dumps(content).encode(),
+        "report.json": json.dumps(content, ensure_ascii=False).translate(codes).encode(),
         **{f"{label}.svg": picture.content for label, picture in drawn.items()},
     }
     with tempfile.TemporaryDirectory() as scratch:

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from rocdesk.report.cells import is_figures, numeric_columns, shown, visible
+from rocdesk.report.cells import is_figures, numeric_columns, shown
 from rocdesk.report.drawing import MM_PER_INCH
 from rocdesk.report.parts import NARROW_MM, PAGE_MM
 from rocdesk.results.tree import Interval, Table
+from rocdesk.results.user_text import LEFT_TO_RIGHT_MARK, visible
 
 PADDING_EM = 0.4  # on each side of a cell
 _INDENT_EM = 0.8  # of text that follows a column of numbers
@@ -42,6 +43,8 @@ def _indents(right: Sequence[bool]) -> list[float]:
 @cache
 def _letter_em(letter: str) -> float:
     """Near its width in Times, and in the like faces that reports use."""
+    if letter == LEFT_TO_RIGHT_MARK:
+        return 0
     if letter in " .,":
         return 0.25
     if letter in "ijltfr:;()[]'|!-/I":

@@ -60,7 +60,7 @@ def _part(part: Part, drawn: Mapping[str, Picture]) -> str:
         case Heading():
             return f"<h{part.level + 1}>{_text(part.text)}</h{part.level + 1}>"
         case Paragraph():
-            return f'<p class="{part.kind}">{_text(part.text)}</p>'
+            return f'<p class="{part.kind}">{html.escape(part.shown)}</p>'
         case NumberedTable():
             return _table(part)
         case FigureRow():

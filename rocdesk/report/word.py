@@ -1,5 +1,6 @@
 """A report as a Word document, with real styles, tables and caption numbers."""
 
+import copy
 import datetime
 import io
 from collections.abc import Mapping, Sequence
@@ -12,9 +13,9 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.shared import Mm, Pt, RGBColor
+from docx.text.run import Run
 
 from rocdesk.report import table_layout
-from rocdesk.report.cells import visible
 from rocdesk.report.parts import (
     NARROW_MM,
     PAGE_MM,
@@ -25,6 +26,7 @@ from rocdesk.report.parts import (
     Report,
 )
 from rocdesk.report.pictures import Picture, pictures
+from rocdesk.results.user_text import LEFT_TO_RIGHT_MARK, by_direction, visible
 from rocdesk.task import Progress
 
 _FACE = "Times New Roman"
@@ -38,6 +40,7 @@ _STYLES = {
     "Heading 2": (13, True, 14, 4),
     "Heading 3": (11, True, 12, 4),
     "Lead": (11, False, 0, 6),
+    "Notes": (11, False, 0, 6),
     "Headline": (13, True, 0, 6),
     "Warning": (11, False, 4, 8),
     "Stale": (12, True, 4, 8),
@@ -49,6 +52,18 @@ _STYLES = {
 }
 _SHADES = {"Warning": "FFF4DC", "Stale": "FDE7E7"}
 _INKS = {"Stale": "A40000", "Byline": "5A5A5A"}
+
+
+def _match_complex_scripts(font: Any) -> None:
+    """Word sets right-to-left text by a face, a weight and a size of its own."""
+    properties = font.element.get_or_add_rPr()
+    font.cs_bold = font.bold
+    if font.name:
+        properties.rFonts.set(qn("w:cs"), font.name)
+    if font.size:
+        for each in properties.findall(qn("w:szCs")):
+            properties.remove(each)
+        properties.sz.addnext(parse_xml(f'<w:szCs {_W} w:val="{round(2 * font.size.pt)}"/>'))
 
 
 def _add_styles(document: Any) -> None:
@@ -65,6 +80,7 @@ def _add_styles(document: Any) -> None:
             style.element.get_or_add_pPr().append(shade)
         font, spacing = style.font, style.paragraph_format
         font.name, font.size, font.bold = _FACE, Pt(size), bold
+        _match_complex_scripts(font)
         font.color.rgb = RGBColor.from_string(_INKS.get(name, "000000"))
         spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1
     styles["Heading 1"].paragraph_format.page_break_before = True
@@ -202,6 +218,19 @@ def _add_figures(document: Any, row: FigureRow, drawn: Mapping[str, Picture]) ->
     _add_gap(document)
 
 
+def _mark_right_to_left(document: Any) -> None:
+    """Word takes a phrase's direction from its run, not its letters (ECMA-376, annex I.7)."""
+    for whole in document.element.xpath(f".//w:r[contains(., '{LEFT_TO_RIGHT_MARK}')]"):
+        for piece, is_right_to_left in by_direction(whole.text):
+            run = Run(copy.deepcopy(whole), document)
+            run.text = piece
+            if is_right_to_left:
+                run.font.rtl = True
+                _match_complex_scripts(run.font)
+            whole.addprevious(run.element)
+        whole.getparent().remove(whole)
+
+
 def write(report: Report, progress: Progress) -> bytes:
     drawn = pictures(report, "png", progress)
     document = _new_document(report)
@@ -214,11 +243,12 @@ def write(report: Report, progress: Progress) -> bytes:
                 document.add_heading(visible(part.text), part.level)
             case Paragraph():
                 style = None if part.kind == "body" else part.kind.capitalize()
-                document.add_paragraph(visible(part.text), style)
+                document.add_paragraph(part.shown, style)
             case NumberedTable():
                 _add_table(document, part)
             case FigureRow():
                 _add_figures(document, part, drawn)
+    _mark_right_to_left(document)
     stream = io.BytesIO()
     document.save(stream)
     return stream.getvalue()

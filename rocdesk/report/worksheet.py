@@ -5,8 +5,9 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from rocdesk.report.cells import spreadsheet_format, visible
+from rocdesk.report.cells import spreadsheet_format
 from rocdesk.results.tree import Number
+from rocdesk.results.user_text import for_spreadsheet, without_controls
 from rocdesk.task import Progress, batches
 
 _TEXT_COLUMNS, _FIRST_WIDTH, _WIDTH = 7, 34, 19
@@ -15,6 +16,7 @@ _ROW_LETTERS = 2000  # a row cannot be made tall enough for much more
 _LOOKS: dict[str, dict[str, Any]] = {
     "body": {},
     "lead": {},
+    "notes": {},
     "reference": {},
     "title": {"bold": True, "font_size": 14},
     "heading": {"bold": True, "font_size": 12},
@@ -56,9 +58,12 @@ class Sheet:
         if max(lines, default=1) > 1:
             self._sheet.set_row(self._row, min(max(lines) * _LINE_POINTS, _TALLEST_ROW))
 
-    def _put(self, column: int, value: str | float | None, look: Any = None) -> None:
+    def _put(
+        self, column: int, value: str | float | None, look: Any = None, is_notes: bool = False
+    ) -> None:
         if isinstance(value, str):
-            self._sheet.write_string(self._row, column, visible(value)[:32_767], look)
+            words = without_controls(value) if is_notes else for_spreadsheet(value)
+            self._sheet.write_string(self._row, column, words[:32_767], look)
         elif value is not None and math.isfinite(value):
             self._sheet.write_number(self._row, column, value, look)
         elif value is not None and math.isinf(value):
@@ -75,7 +80,7 @@ class Sheet:
             lines = sum(1 + len(line) * scale // _LINE_LETTERS for line in piece.split("\n"))
             self._sheet.set_row(self._row, min(lines * scale * _LINE_POINTS + 2, _TALLEST_ROW))
             self._sheet.merge_range(self._row, 0, self._row, _TEXT_COLUMNS - 1, "", look)
-            self._put(0, piece, look)
+            self._put(0, piece, look, kind == "notes")
             self._row += 1
 
     def header(self, names: Sequence[str], right: Sequence[bool], freeze: bool = False) -> None:

@@ -3,11 +3,13 @@
 import json
 import math
 import textwrap
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
 from rocdesk.results import formats
 from rocdesk.results.tree import Note, Result, Table
+from rocdesk.results.user_text import visible, without_controls
 
 
 def _without_nan(value: object) -> object:
@@ -39,14 +41,31 @@ def as_json(content: object) -> str:
     return json.dumps(_without_nan(content), indent=2, allow_nan=False)
 
 
+def for_terminal(text: str) -> str:
+    """No name in it can then act as a command to the terminal, or turn a rule round."""
+    return visible(text)
+
+
 def _paragraph(text: str) -> str:
-    return textwrap.fill(text, 96)
+    return textwrap.fill(without_controls(text), 96)
+
+
+def _width(text: str) -> int:
+    """Marks and accents take no column of their own."""
+    if text.isascii():
+        return len(text)
+    return sum(unicodedata.category(each) not in ("Cf", "Mn") for each in text)
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - _width(text))
 
 
 def _table(table: Table) -> str:
     rows = [list(table.columns), *([formats.cell(cell) for cell in row] for row in table.rows)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    rows = [[without_controls(text) for text in row] for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(_padded, row, widths)).rstrip() for row in rows]
     return "\n".join(filter(None, [table.title, *lines, _paragraph(table.note)]))
 
 
@@ -62,4 +81,4 @@ def as_text(result: Result, under_title: Sequence[str] = ()) -> str:
                 parts.append(_table(block))
             elif isinstance(block, Note):
                 parts.append(_paragraph(block.text))
-    return "\n\n".join(parts)
+    return for_terminal("\n\n".join(parts))
