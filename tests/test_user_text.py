@@ -99,13 +99,11 @@ def test_a_rule_and_a_difference_read_in_order_in_a_pdf(tmp_path):
     table = Table("Mine", ["Text"], [[f"{HEBREW} ≥ 77.77"], [f"{HEBREW} − {ARABIC}"]])
     project = with_result(named("x"), sections=[Section("", [table])], estimates={}, headline=None)
     boxes = pdf_text(exported(project, tmp_path / "a.pdf"), "-bbox")
-    words = re.findall(r'xMin="([\d.]+)"[^>]*>([^<]*)<', boxes)
-
-    def lefts(characters):
-        return [float(left) for left, word in words if characters in word]
-
-    assert max(lefts(HEBREW[0])) < min(lefts("77.77") + lefts(ARABIC[0]))
-    assert lefts("77.77") and lefts(ARABIC[0])
+    # Each word's letters are listed as they are seen, and so a phrase's are backwards.
+    words = re.findall(r'xMin="([\d.]+)" yMin="[\d.]+"[^>]* yMax="([\d.]+)">([^<]*)<', boxes)
+    in_order = sorted(words, key=lambda word: (round(float(word[1])), float(word[0])))
+    seen = " ".join(word for *_, word in in_order).replace(LEFT_TO_RIGHT_MARK, "")
+    assert f"{HEBREW[::-1]} ≥ 77.77" in seen and f"{HEBREW[::-1]} − {ARABIC[::-1]}" in seen
 
 
 def test_word_is_told_which_runs_are_right_to_left(tmp_path):

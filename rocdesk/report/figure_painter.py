@@ -19,7 +19,7 @@ from rocdesk.report.figure_fonts import LEADING, Type, printable
 from rocdesk.report.figure_layout import GAP, TICK, Key, Page, Plot
 from rocdesk.report.figure_marks import ABOVE_MARKS, INK, THIN, MarkPainter, appearance
 from rocdesk.results.figures import Text
-from rocdesk.results.user_text import isolated
+from rocdesk.results.user_text import LEFT_TO_RIGHT_MARK, isolated
 
 _SETTINGS: Any = {"pdf.fonttype": 42, "text.parse_math": False, "svg.hashsalt": "rocdesk"}
 _KEY_DOT = 3.5  # points: a cloud's own dots may be too faint to name it
@@ -144,13 +144,17 @@ class _Painter:
             self._finish(written, self._plot.type)
 
     def _finish(self, text: lettering.Text, kind: Type) -> None:
-        """Text is outlined where matplotlib's only sound font is Type 3, which journals refuse."""
+        """Text is outlined where matplotlib's only sound font is Type 3, which journals refuse.
+
+        So is text with direction marks in a PDF, where matplotlib misplaces the letters by them.
+        """
+        words = isolated(text.get_text())
+        text.set_text(words)
         text.set_linespacing(LEADING * 0.92)
         if self._format == "eps" or (
-            self._format == "pdf" and not kind.is_truetype(text.get_text())
+            self._format == "pdf" and (LEFT_TO_RIGHT_MARK in words or not kind.is_truetype(words))
         ):
             text.set_path_effects([patheffects.Normal()])
-        text.set_text(isolated(text.get_text()))
 
     def _paint_key(self, key: Key, corner: Any, x: float, y: float) -> None:
         """With that corner of it at this place on the page."""
