@@ -28,12 +28,12 @@ STATUS = np.arange(SIZE) % 2
 MARKER = _RNG.normal(500 + 40 * STATUS, 40).round(6)
 AGE = _RNG.uniform(30, 80, SIZE).round(7)
 WITH_DATA = [name for name, analysis in ANALYSES.items() if analysis.needs_data]
-# Some findings are observed values: each group's median, a covariate's two ends, and cut-offs
+# Some findings are observed values: each group's median and range of a covariate, and cut-offs
 # with their limits (`cutoffs` has six rules, a grey zone and four quintiles).
 MOST_QUOTED = {
     "dpm": 2,
     "detection-limit": 2,
-    "conditional": 4,
+    "conditional": 6,
     "no-gold-standard": 1,
     "surface": 6,
     "cutoffs": 15,
