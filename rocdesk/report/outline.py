@@ -37,6 +37,11 @@ def _contents(project: Project, entries: Sequence[tuple[Entry, Result]]) -> Tabl
     return Table("The analyses in this report", ["Analysis", "Data", "Main result"], rows)
 
 
+def _notes(project: Project) -> list[Part]:
+    written = [Paragraph(each.text, "notes") for each in paragraphs(project.notes)]
+    return [Heading("Notes"), *written] if written else []
+
+
 def _own_figures(project: Project, number: Numbering) -> Iterator[Part]:
     if project.figures:
         yield Heading("Composed figures", 1)
@@ -62,7 +67,9 @@ def _references(parts: Iterable[Part], on_new_page: bool) -> list[Part]:
     return [Heading("References", 1 if on_new_page else 2), *cited] if cited else []
 
 
-def outline(project: Project, key: str | None, name: str, progress: Progress) -> Report:
+def outline(
+    project: Project, key: str | None, name: str, progress: Progress, subject_rows: bool = False
+) -> Report:
     """The entry of that `key`, or else the whole project under its `name`."""
     wanted = list(project.entries.values()) if key is None else [project.entries[key]]
     entries = [(entry, entry.edited_result) for entry in wanted if entry.edited_result]
@@ -71,9 +78,7 @@ def outline(project: Project, key: str | None, name: str, progress: Progress) ->
     is_whole = key is None and len(wanted) + len(project.figures) > 1
     number, chapters = Numbering(), []
     opening: list[Part] = []
-    notes: list[Part] = (
-        [Heading("Notes"), *paragraphs(project.notes)] if project.notes.strip() else []
-    )
+    notes = _notes(project)
     if is_whole:
         if stale := sum(entry.out_of_date for entry, _ in entries):
             text = f"Out of date: {formats.counted(stale, 'result')} in this report, marked below."
@@ -86,15 +91,21 @@ def outline(project: Project, key: str | None, name: str, progress: Progress) ->
         progress.check()
         number.mark = STALE_MARK * entry.out_of_date
         title = f"{place}. " * is_whole + result.title + number.mark
-        parts = [*[Heading(title, 1)] * is_whole, *chapter_parts(project, entry, result, number)]
+        parts = [
+            *[Heading(title, 1)] * is_whole,
+            *chapter_parts(project, entry, result, number, subject_rows),
+        ]
         chapters.append(Chapter(title, result, parts))
     own = list(_own_figures(project, number)) if is_whole else []
     cited = _references([*(part for chapter in chapters for part in chapter.parts), *own], is_whole)
-    today = datetime.date.today().isoformat()
+    byline = f"Written by rocdesk {__version__} on {datetime.date.today().isoformat()}"
+    if subject_rows:
+        byline += ". As requested, it may list single subjects' values."
     return Report(
         name if is_whole else chapters[0].title,
-        f"Written by rocdesk {__version__} on {today}",
+        byline,
         opening,
         chapters,
         [*(own if is_whole else notes), *cited],
+        subject_rows,
     )
