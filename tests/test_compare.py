@@ -5,7 +5,7 @@ from scipy import optimize, stats
 from rocdesk.analyses.areas import PartialDifference
 from rocdesk.data.panel import Panel, Series, Status
 from rocdesk.errors import ChoiceNeeded, InputError
-from rocdesk.models import comparison, empirical
+from rocdesk.models import comparison
 from rocdesk.models.partial import Span
 from rocdesk.results import formats
 from rocdesk.results.plain import as_json, json_content
@@ -189,7 +189,7 @@ def test_the_overall_test_follows_krishnamoorthy_and_yu():
 
 def test_no_overall_test_without_more_cases_than_markers():
     result = three_markers(43)
-    assert list(result.details) == ["adjusted_p"]
+    assert "overall" not in result.details and result.headline is None
     assert "cannot be tested" in result.sections[1].blocks[0].text
     assert "overall" in three_markers(44).details
 
@@ -206,9 +206,9 @@ def test_a_variance_that_cancels_within_subjects_is_zero(size):
     status = np.repeat([0, 1], size)
     table = table_with(marker=ids + status / 2, other=ids - status / 2, id=ids, status=status)
     found = analyse("clustered", table, subject="id", replicates=200).estimates["auc"]
-    # Each subject's two influences are equal and opposite, which leaves Newcombe's interval.
-    expected = empirical.score_estimate((size + 1) / (2 * size), size, size, 0.95)
-    assert (*numbers(found), found.p_value) == pytest.approx((*numbers(expected), expected.p_value))
+    # Each subject's two influences are equal and opposite, which is no proof of certainty.
+    assert found.standard_error is None
+    assert found.lower < found.estimate - 0.5 / size and found.p_value > 0.05
     both = analyse("compare", table, marker=["marker", "other"], subject="id")
     assert both.estimates["auc_difference"].p_value is None
 
@@ -255,15 +255,15 @@ def test_screening_agrees_with_scipy():
     markers = {f"m{i}": (rng.normal(size=80) + i / 15 * STATUS).round(1) for i in range(15)}
     table = table_with(**markers, flat=np.ones(80), status=STATUS)
     tests = [stats.mannwhitneyu(x[40:], x[:40], use_continuity=False) for x in markers.values()]
-    rates = stats.false_discovery_control([each.pvalue for each in tests])
     result = analyse("screen", table, marker=[])
     assert warned(result, "“flat”")
-    for name, test, rate in zip(markers, tests, rates, strict=True):
-        found = result.estimates[f"auc[{name}]"]
-        assert (found.estimate, found.p_value) == pytest.approx(
-            (test.statistic / 1600, test.pvalue)
-        )
-        assert result.details["false_discovery_rate"][name] == pytest.approx(rate)
+    found = [result.estimates[f"auc[{name}]"] for name in markers]
+    assert [each.estimate for each in found] == pytest.approx([x.statistic / 1600 for x in tests])
+    # The test is Mann and Whitney's, except where the data's variance exceeds the model's.
+    ratios = np.array([each.p_value / x.pvalue for each, x in zip(found, tests, strict=True)])
+    assert ratios.min() == pytest.approx(1) and np.median(ratios) < 1.02
+    rates = stats.false_discovery_control([each.p_value for each in found])
+    assert [result.details["false_discovery_rate"][x] for x in markers] == pytest.approx(rates)
     assert analyse("compare", table, marker=list(markers)).details == result.details
 
 

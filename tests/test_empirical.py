@@ -35,21 +35,8 @@ def test_the_interval_covers_with_few_cases(controls, cases, auc):
         sample_of(rng.normal(size=controls), rng.normal(shift, 1, cases)) for _ in range(2000)
     )
     found = [empirical.area_estimate(empirical.segments(each), 0.95) for each in samples]
-    # 0.95 less three Monte Carlo errors. The logit interval alone covers 0.87 to 0.91.
+    # 0.95 less three Monte Carlo errors.
     assert np.mean([each.lower <= auc <= each.upper for each in found]) > 0.935
-
-
-def test_the_interval_with_few_cases_by_hand():
-    auc = analyse_groups("empirical", range(10), [7.5, 8.5, 20]).estimates["auc"]
-    # The cases' placements are 0.8, 0.9 and 1; the controls' are 1 (eight), 2/3 and 1/3.
-    cases, controls = 0.01 / 3, np.var([1] * 8 + [2 / 3, 1 / 3], ddof=1) / 10
-    variance, newcombe = cases + controls, 0.09 * (1 + 5.5 * (0.1 / 1.1 + 0.9 / 1.9)) / 30
-    t = stats.t(variance**2 / (cases**2 / 2 + controls**2 / 9))
-    error = (3 / 13 * variance + 10 / 13 * newcombe) ** 0.5 / 0.09
-    odds = 9 * np.exp(error * t.ppf([0.025, 0.975]))
-    assert (auc.lower, auc.upper, auc.p_value, auc.standard_error) == pytest.approx(
-        (*odds / (1 + odds), 2 * t.sf(np.log(9) / error), variance**0.5)
-    )
 
 
 def test_hanley_and_mcneil_ratings():

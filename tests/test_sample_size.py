@@ -5,6 +5,7 @@ from scipy import stats
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.errors import InputError
 from rocdesk.models import empirical, power
+from rocdesk.models.intervals import scaled_score
 from tests.support import sample_of
 
 
@@ -45,7 +46,7 @@ def test_the_reported_interval_has_the_planned_width(auc, width):
     assert np.median([each.upper - each.lower for each in found]) <= width
     # Nor is the study larger than that interval needs, given the planning variance.
     variance = power.auc_variance(auc, n - 1, n - 1)
-    fewer = empirical.logit_estimate(auc, variance, np.inf, (n - 1, n - 1), n - 1, 0.95)
+    fewer = scaled_score.estimate(auc, variance, scaled_score.Design(n - 1, n - 1), 0.95)
     assert fewer.upper - fewer.lower > width
 
 

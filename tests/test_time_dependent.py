@@ -78,7 +78,9 @@ def test_agrees_with_scikit_survival_under_heavy_ties():
     pbc = shared_table("pbc")
     years, bili = np.ceil(pbc.numbers("time") / 365), pbc.numbers("bili").round()
     table = table_with(marker=bili, time=years, status=pbc.numbers("status").astype(int))
-    found = [each.estimate for each in areas(timed(table, at=[1, 5, 10], **PBC))]
+    found = [
+        each.estimate for each in areas(timed(table, at=[1, 5, 10], censoring="pooled", **PBC))
+    ]
     assert found == pytest.approx([0.8076030928, 0.8439508889, 0.7921700883], abs=1e-9)
 
 
@@ -88,7 +90,7 @@ def test_events_in_the_year_that_most_are_censored_weigh_no_more_than_others():
     time, status = [2] * 4 + [3] * 2 + [1, 1, 1, 2, 2], [0] * 6 + [1] * 5
     table = table_with(marker=controls + cases, time=time, status=status)
     # The two who are followed on, 1 and 2, stand for the controls: 8.5 of 10 pairs are in order.
-    assert areas(timed(table, at=2))[0].estimate == pytest.approx(0.85)
+    assert areas(timed(table, at=2, censoring="pooled"))[0].estimate == pytest.approx(0.85)
 
 
 def by_definition(marker, time, status, at, copies, strata=0):
@@ -139,7 +141,7 @@ def test_the_error_allows_for_the_estimated_weights(count):
     assert found.auc.estimate == pytest.approx(area(np.ones(60)))
     slopes = np.array([(area(1 + step) - area(1 - step)) / 2e-5 for step in 1e-5 * np.eye(60)])
     is_case = (sample.times <= 6) & (sample.ends == 1)
-    sizes = np.where(is_case, found.curve.cases.sum(), found.curve.controls.sum()).round()
+    sizes = np.where(is_case, found.curve.cases.sum(), found.curve.controls.sum())
     assert found.auc.standard_error**2 == pytest.approx(slopes**2 @ (sizes / (sizes - 1)))
 
 
@@ -208,8 +210,6 @@ def test_censoring_that_follows_the_marker_does_not_bias_the_default():
     assert "within 27 strata" in result.methods and not result.warnings
     assert areas(pooled)[0].upper < study.auc(4) - 0.02
     assert areas(timed(table, at=4, **pooled.warnings[0].suggestion.options)) == [auc]
-    plain = timed(STUDIES["Weibull times, log-normal marker"].table(300, np.random.default_rng(0)))
-    assert plain.details["strata"] == 1 and not plain.warnings
 
 
 def test_a_stratum_that_nobody_outlasts_is_pointed_out():

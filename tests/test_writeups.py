@@ -85,7 +85,7 @@ def test_each_reference_has_its_label_s_author_and_year():
 
 # The analysis, its options, phrases that the text must have, and phrases that it must not.
 FOLLOWED = [
-    ("empirical", {}, ["Higher", "DeLong", "95% confidence"], ["score", "bootstrap", "missing"]),
+    ("empirical", {}, ["Higher", "Newcombe", "95% confidence"], ["logit", "bootstrap", "missing"]),
     ("empirical", {"direction": "lower", "level": 0.9}, ["Lower", "90%"], ["Higher", "95%"]),
     ("empirical", {"bootstrap": "bca", "replicates": 300}, ["BCa", "300"], ["ercentile"]),
     ("empirical", {"min_specificity": 0.8}, ["McClish", "from 0.8 to 1"], ["posterior"]),
@@ -127,8 +127,8 @@ FOLLOWED = [
     ("compare", PAIR | {"margin": 0.3}, ["2.5% level", "of marker to other was shown"], []),
     ("compare", {"marker": ["other", "marker"], "margin": 0.01}, ["was not shown"], []),
     ("compare", PAIR | {"resampling": "bayesian-bootstrap"}, ["probability of"], ["Efron"]),
-    ("compare", TRIO, ["Holm", "Hotelling", "after adjustment"], ["Bonferroni"]),
-    ("compare", TRIO | {"adjust": "none"}, ["No adjustment"], ["Holm", "after adjustment"]),
+    ("compare", TRIO, ["Holm", "Hotelling", "After adjustment"], ["Bonferroni"]),
+    ("compare", TRIO | {"adjust": "none"}, ["No adjustment"], ["Holm", "After adjustment"]),
     ("compare", TRIO | {"min_specificity": 0.8}, ["Bonferroni"], ["Hotelling"]),
     ("clustered", {"subject": "id"}, ["Obuchowski", "on 25 subjects"], ["DeLong"]),
     ("conditional", {"model": "linear"}, ["flat", "exact"], ["Dirichlet", "Gibbs", "R-hat"]),
@@ -201,11 +201,10 @@ def test_a_model_that_the_ranks_contradict_says_so():
 
 def test_a_split_tells_shared_methods_once_and_others_by_group():
     apart = [x + 9 * (i >= 30 and i % 2) for i, x in enumerate([*CONTROLS, *CASES])]
-    result = analyse("empirical", table(marker=apart), split_by="site")
+    result = analyse("bayesian-bootstrap", table(marker=apart), split_by="site")
     check_prose(result)
     assert result.methods.count("Higher values") == 1
-    assert "(Newcombe, 2006) (for site = south)" in result.methods
-    assert "freedom (for site = north)" in result.methods
+    assert "(Newcombe, 2006) instead (for site = south)" in result.methods
     assert "For site = north, the analysis included 25 subjects" in result.findings
     drawn = analyse("bayesian-bootstrap", table(), split_by="site").draws
     assert list(drawn) == ["auc[site=north]", "auc[site=south]"]

@@ -84,7 +84,7 @@ def _overlay(found: Comparison, level: float) -> Figure:
     x, y = (1 - span.high, 1 - span.low), (0.0, 1.0)
     if span.focus == "sensitivity":
         x, y = y, (span.low, span.high)
-    shade = Band(np.array(x), np.full(2, y[0]), np.full(2, y[1]), GUIDE)
+    shade = Band(np.array(x), np.full(2, y[0]), np.full(2, y[1]), GUIDE, is_summary=True)
     return replace(figure, marks=[shade, *figure.marks], caption=f"Shaded: {span}.")
 
 

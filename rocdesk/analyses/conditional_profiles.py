@@ -20,7 +20,7 @@ from rocdesk.models.design import covariate_scale
 from rocdesk.models.regression import Point, RegressionFit
 from rocdesk.models.scale import Scale
 from rocdesk.results import figures, formats
-from rocdesk.results.figures import GUIDE, Axis, Figure, Mark
+from rocdesk.results.figures import GUIDE, Axis, Figure, Mark, summaries
 from rocdesk.results.tree import Section
 from rocdesk.task import Progress, in_parallel
 
@@ -111,7 +111,12 @@ def _accuracy_section(
         f"Accuracy by {name}",
         [
             Figure(
-                f"{key}-by-{name}", f"{axis.label} by {name}", Axis(name), axis, marks[key], text
+                f"{key}-by-{name}",
+                f"{axis.label} by {name}",
+                Axis(name),
+                axis,
+                summaries(marks[key]),
+                text,
             )
             for key, (axis, text) in axes.items()
         ],
@@ -161,7 +166,12 @@ def _mean_figure(
         caption += f" One subject in {step} is drawn."
     title = f"{GROUPS[group]}: mean by {name}"
     return Figure(
-        f"mean-{GROUP_NAMES[group]}-by-{name}", title, Axis(name), axis, dots + curves, caption
+        f"mean-{GROUP_NAMES[group]}-by-{name}",
+        title,
+        Axis(name),
+        axis,
+        dots + summaries(curves),
+        caption,
     )
 
 

@@ -19,7 +19,7 @@ from rocdesk.models.intervals.binomial import wilson
 from rocdesk.models.parametric import MODELS, check_limits
 from rocdesk.options import declared
 from rocdesk.results import formats
-from rocdesk.results.figures import GUIDE, Axis, Band, Figure, Line, Mark, Points
+from rocdesk.results.figures import GUIDE, Axis, Band, Figure, Line, Mark, Points, summaries
 from rocdesk.results.tree import Cell, Estimate, Note, Number, Result, Section, Table
 from rocdesk.task import Progress
 
@@ -133,14 +133,20 @@ def _figures(tally: Tally, levels: tuple[float, ...]) -> list[Figure]:
     caption = "A perfect method follows the grey line. Bands span two standard errors each way."
     return [
         Figure(
-            "coverage", "Actual and stated coverage", x, y_axis, coverages, caption, square=True
+            "coverage",
+            "Actual and stated coverage",
+            x,
+            y_axis,
+            summaries(coverages),
+            caption,
+            square=True,
         ),
         Figure(
             "balance",
             "Balance of the misses",
             x,
             Axis("Right misses minus left misses"),
-            balance,
+            summaries(balance),
             "Above zero, a method errs mostly by overstating the area. Lines as for coverage.",
             square=True,
         ),

@@ -27,7 +27,7 @@ def _figures(state: Mapping[str, Any], index: int) -> list[Figure]:
     frame = roc_figure("cutoff-roc", "ROC curve", "", {}, f"The dot marks the cut-off. {_DRAG}")
     curve: list[Mark] = [
         *frame.marks,
-        Line(state["curve_fpr"], state["curve_sensitivity"]),
+        Line(state["curve_fpr"], state["curve_sensitivity"], is_summary=True),
         Handle(CONTROL, index, fpr, sensitivity),
     ]
     grid = Grid(state["range"], state["log"])

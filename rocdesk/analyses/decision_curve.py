@@ -19,7 +19,7 @@ from rocdesk.models.resampling import REPLICATES
 from rocdesk.models.rules import Rules
 from rocdesk.options import option
 from rocdesk.results import formats
-from rocdesk.results.figures import GUIDE, Axis, Band, Figure, Line, Mark
+from rocdesk.results.figures import GUIDE, Axis, Band, Figure, Line, Mark, summaries
 from rocdesk.results.tree import Estimate, Number, Result, Section
 from rocdesk.task import Progress
 
@@ -74,7 +74,7 @@ def _figure(
     ]
     x = Axis("Threshold probability", (0, float(thresholds[-1])))
     y = Axis("Net benefit", (-0.25 * prevalence, 1.05 * max(prevalence, float(benefit[2].max()))))
-    return Figure("decision-curve", "Decision curve", x, y, marks, caption)
+    return Figure("decision-curve", "Decision curve", x, y, summaries(marks), caption)
 
 
 def _methods(rules: Rules, options: Options, prevalence: float) -> str:

@@ -30,8 +30,8 @@ def interval(level: float, variance: str = BAMBER, of: str = "an empirical AUC")
     return (
         f"The {formats.percent(level)} confidence interval of {of} is {SCORE}, widened where the "
         "data were more variable than it assumes: it holds every θ with (estimate − θ)² ≤ z² k "
-        "V(θ), where V is Newcombe's variance, reduced for ties, and k is the larger of 1 and the "
-        f"ratio of {variance} to V(estimate). This scaling is rocdesk's own."
+        "V(θ), where V is Newcombe's variance, reduced for ties, and k is the ratio of "
+        f"{variance} to V(estimate), or 1 if that is more. This scaling is rocdesk's own."
     )
 
 

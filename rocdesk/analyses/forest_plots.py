@@ -7,7 +7,7 @@ import numpy as np
 from rocdesk.analyses.writeup import capitalised
 from rocdesk.models.partial import Span
 from rocdesk.results import formats
-from rocdesk.results.figures import GUIDE, Axis, Figure, Line, Mark, Points
+from rocdesk.results.figures import GUIDE, Axis, Figure, Line, Mark, Points, summaries
 from rocdesk.results.tree import Estimate
 
 MOST_FOREST_ROWS = 20
@@ -37,7 +37,7 @@ def forest(
     if len(shown) < len(rows):
         caption += f" The first {len(shown)} of {len(rows):,} are shown."
     caption = f"Each with its {formats.interval_name(shown[0][1])}. {caption}"
-    return Figure(key, title, x, y_axis, marks, caption)
+    return Figure(key, title, x, y_axis, summaries(marks), caption)
 
 
 def areas_forest(areas: Mapping[str, Estimate], noun: str, span: Span) -> Figure:

@@ -69,8 +69,8 @@ def _predictive_figure(name: str, values: Floats, axis: Axis, grid: Grid, level:
         axis,
         density_axis(grid.log, 1.05 * max(upper.max(), densities[:, 0].max())),
         [
-            Band(x, lower, upper, 1),
-            Line(x, simulated.mean(axis=1), style=1),
+            Band(x, lower, upper, 1, is_summary=True),
+            Line(x, simulated.mean(axis=1), style=1, is_summary=True),
             Line(x, densities[:, 0]),
         ],
         f"Solid: the data. Dashed and shaded: the mean and central {formats.percent(level)} of "

@@ -15,7 +15,7 @@ from rocdesk.models.empirical import MOST_CORNERS
 from rocdesk.models.resampling import REPLICATES
 from rocdesk.models.rules import Rules
 from rocdesk.results import formats
-from rocdesk.results.figures import Axis, Band, Figure, Line, Mark
+from rocdesk.results.figures import Axis, Band, Figure, Line, Mark, summaries
 from rocdesk.results.tree import Estimate, Interval, Note, Result, Section
 from rocdesk.task import Progress
 
@@ -120,7 +120,7 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         "Precision-recall curve",
         Axis("Recall (sensitivity)", (0, 1)),
         Axis("Precision (positive predictive value)", (0, 1)),
-        marks,
+        summaries(marks),
         f"Shaded: the {interval} of the precision at each cut-off. The level line is a "
         "useless test.",
         square=True,

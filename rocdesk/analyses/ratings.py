@@ -103,7 +103,7 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         "band. Dots are the data."
     )
     figure = roc_figure("roc", "ROC curve", "", {"": fit.roc(level)}, caption)
-    dots = Points(curve.fpr[1:-1], curve.sensitivity[1:-1], style=1, large=True)
+    dots = Points(curve.fpr[1:-1], curve.sensitivity[1:-1], style=1, large=True, is_summary=True)
     areas = estimates_table(
         {"Binormal": auc, "Empirical": trapezoid},
         f"The binormal area has a standard error of {auc.standard_error:.3g}. The empirical one "

@@ -12,7 +12,7 @@ from rocdesk.errors import InputError
 from rocdesk.models import power
 from rocdesk.models.power import MOST_SUBJECTS
 from rocdesk.results import formats
-from rocdesk.results.figures import Axis, Figure, Line, Mark, Points
+from rocdesk.results.figures import Axis, Figure, Line, Mark, Points, summaries
 from rocdesk.results.tree import Cell, Estimate, Note, Number, Result, Section, Table
 from rocdesk.task import Progress
 
@@ -35,7 +35,7 @@ def _figure(plan: Plan, cases: int, noun: str, target: float, achieved: float) -
         f"{noun} by sample size",
         Axis("Cases", (0, sizes[-1])),
         Axis(noun, (0, top)),
-        marks,
+        summaries(marks),
         caption,
     )
 

@@ -14,7 +14,7 @@ from rocdesk.arrays import Floats
 from rocdesk.models.chains import Run, Schedule
 from rocdesk.models.diagnostics import ESS_TARGET, RHAT_TARGET, autocovariance
 from rocdesk.options import option
-from rocdesk.results.figures import GUIDE, Axis, Figure, Line, Mark
+from rocdesk.results.figures import GUIDE, Axis, Figure, Line, Mark, summaries
 from rocdesk.results.tree import Note, Number, Section, Suggestion, Table
 from rocdesk.task import Progress
 
@@ -71,7 +71,7 @@ def trace_figure(name: str, traces: Floats, key: str = "trace") -> Figure:
         f"Trace of the {name}",
         Axis("Sweep after burn-in"),
         Axis(capitalised(re.split(",|(?<=AUC) at ", name)[0])),
-        [Line(sweeps, trace[::step], style=i, thin=True) for i, trace in enumerate(traces)],
+        summaries(Line(sweeps, each[::step], style=i, thin=True) for i, each in enumerate(traces)),
         caption + (f" One draw in {step} is shown." if step > 1 else ""),
     )
 
@@ -87,7 +87,7 @@ def _autocorrelation_figure(name: str, traces: Floats) -> Figure:
         f"Autocorrelation of the {name}",
         Axis("Lag", (0, lags[-1])),
         Axis("Autocorrelation", (min(-0.2, correlations.min()), 1)),
-        marks,
+        summaries(marks),
         "The sooner it falls to zero, the more each draw is worth.",
     )
 

@@ -80,7 +80,8 @@ def estimate(area: float, variance: float, design: Design, level: float) -> Esti
 
     Without any variance in the sample, there is no standard error.
     """
-    area = min(max(round(area, 14), 0.0), 1.0)  # rounding error must not hide a perfect marker
+    if min(area, 1 - area) < _TOLERANCE:  # rounding error must not hide a perfect marker
+        area = float(round(area))
     design = design.given(area)
     null_variance = _scale(area, variance, design) * design.variance(design.chance)
     z = (area - design.chance) / math.sqrt(null_variance) if null_variance else 0.0
