@@ -1,6 +1,7 @@
 """The command line. It never imports Qt."""
 
 import argparse
+import io
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
@@ -16,7 +17,8 @@ from rocdesk.errors import InputError
 from rocdesk.project import file
 from rocdesk.project.model import OUT_OF_DATE, Entry, Project, new_key
 from rocdesk.report.export import FORMATS, check_destination, export_draws, export_report
-from rocdesk.results.plain import as_json, as_text, json_content
+from rocdesk.results.plain import as_json, as_text, for_terminal, json_content
+from rocdesk.results.user_text import without_controls
 from rocdesk.task import Progress
 
 
@@ -32,13 +34,17 @@ def _list(name: str | None) -> None:
 
 def _tell(notes: Iterable[str]) -> None:
     for note in filter(None, notes):
-        print(note, file=sys.stderr)
+        print(for_terminal(note), file=sys.stderr)
 
 
 def _show(arguments: argparse.Namespace) -> None:
     project, key, _ = cli_data.opened(arguments)
     dataset = project.datasets[key]
-    write_csv(dataset, sys.stdout, Progress())
+    if sys.stdout.isatty():
+        write_csv(dataset, table := io.StringIO(), Progress())
+        print(for_terminal(table.getvalue()), end="")
+    else:
+        write_csv(dataset, sys.stdout, Progress())
     _tell([*dataset.notes, *map(stray_text, dataset.columns)])
 
 
@@ -60,7 +66,7 @@ def _check_exports(arguments: argparse.Namespace, source: Path | None) -> None:
 
 def _export(arguments: argparse.Namespace, project: Project, key: str | None, name: str) -> None:
     for path in arguments.report:
-        export_report(project, key, name, path, Progress())
+        _tell([export_report(project, key, name, path, Progress(), arguments.subject_rows)])
     if arguments.draws_csv:
         export_draws(project, key, arguments.draws_csv, Progress())
 
@@ -113,7 +119,9 @@ def _report(arguments: argparse.Namespace) -> None:
             result = replace(result, warnings=[OUT_OF_DATE, *result.warnings])
         objects.append(json_content(result) | {"dataset": name, "out_of_date": entry.out_of_date})
     print(
-        as_json(objects) if arguments.json else "\n\n\n".join(filter(None, [project.notes, *texts]))
+        as_json(objects)
+        if arguments.json
+        else "\n\n\n".join(filter(None, [without_controls(project.notes), *texts]))
     )
 
 
@@ -129,7 +137,7 @@ def main(argv: Sequence[str]) -> int:
         else:
             _run(arguments)
     except InputError as error:
-        print(f"rocdesk: {error}", file=sys.stderr)
+        print(for_terminal(f"rocdesk: {error}"), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
