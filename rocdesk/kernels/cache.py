@@ -7,12 +7,13 @@ named after a digest of its source and those of the kernel modules that it impor
 import contextlib
 import functools
 import hashlib
+import io
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numba
 import platformdirs
@@ -21,6 +22,7 @@ from numba.core import caching
 
 from rocdesk.kernels.processors import numba_settings, runnable_targets
 
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
 _SOURCES = Path(__file__).parent
 _MODULES = [source.stem for source in _SOURCES.glob("*.py")]
 _OWN = Path(os.environ.get("ROCDESK_CACHE") or platformdirs.user_cache_dir("rocdesk"))
@@ -58,7 +60,8 @@ def _digest(modules: Iterable[str]) -> str:
 
 @functools.cache
 def _stamp(module: str) -> str:
-    return f"{module}-{_digest(_with_imports(module))}"
+    """This file counts too, since it decides how the code is stored."""
+    return f"{module}-{_digest(_with_imports(module) | {'cache'})}"
 
 
 @functools.cache
@@ -106,16 +109,64 @@ class _Storage(caching.CompileResultCacheImpl):
     _locator_classes = (_Locator,)
 
 
+def _checksum(content: bytes) -> bytes:
+    return hashlib.sha256(content).digest()
+
+
+def _is_whole(path: str) -> bool:
+    try:
+        content = Path(path).read_bytes()
+    except OSError:
+        return False
+    return content[-_CHECKSUM_BYTES:] == _checksum(content[:-_CHECKSUM_BYTES])
+
+
+class _CheckedFiles(caching.IndexDataCacheFile):
+    """A damaged file counts as absent, so that its kernel is compiled and written again.
+
+    Damaged machine code may well load, and then crash or give wrong numbers. So each file ends
+    in a checksum, which pickle does not read.
+    """
+
+    def save(self, key: Any, code: Any) -> None:
+        super().save(key, (key, code))
+
+    def load(self, key: Any) -> Any:
+        """An index that was begun anew may name a file that still holds other code."""
+        stored_key, code = super().load(key) or (None, None)
+        return code if stored_key == key else None
+
+    def _load_index(self) -> Any:
+        return super()._load_index() if _is_whole(self._index_path) else {}
+
+    def _load_data(self, name: str) -> Any:
+        return super()._load_data(name) if _is_whole(self._data_path(name)) else None
+
+    @contextlib.contextmanager
+    def _open_for_write(self, path: str) -> Iterator[IO[bytes]]:
+        content = io.BytesIO()
+        yield content
+        with super()._open_for_write(path) as stream:
+            stream.write(content.getvalue() + _checksum(content.getvalue()))
+
+
 class KernelCache(caching.FunctionCache):
     """Reads the installer's code first, and writes only to the user's folder, if it can."""
 
     _impl_class = _Storage
 
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file = self._files_in(_OWN)
+
+    def _files_in(self, root: Path) -> _CheckedFiles:
+        stamp = self._impl.locator.get_source_stamp()
+        return _CheckedFiles(str(root / stamp), self._impl.filename_base, stamp)
+
     def _load_overload(self, signature: Any, context: Any) -> Any:
         if _SHIPPED:
-            stamp, name = self._impl.locator.get_source_stamp(), self._impl.filename_base
-            index = caching.IndexDataCacheFile(str(_SHIPPED / stamp), name, stamp)
-            if code := index.load(self._index_key(signature, context.codegen())):
+            key = self._index_key(signature, context.codegen())
+            if code := self._files_in(_SHIPPED).load(key):
                 return self._impl.rebuild(context, code)
         return super()._load_overload(signature, context)
 
