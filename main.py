@@ -19,7 +19,7 @@ def main() -> int:
         gc.enable()
         # Column names may be in any script, whatever the console's code page.
         if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")
+            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         return cli.main(arguments)
 
     from ui import application

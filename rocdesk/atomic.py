@@ -14,6 +14,10 @@ from typing import IO
 from rocdesk.errors import InputError
 
 
+class ChangedOnDisk(InputError):
+    """Another window or program has written the file since this one read it, or is writing it."""
+
+
 @contextlib.contextmanager
 def replacing(
     path: Path, private: bool = False, last_check: Callable[[], None] = lambda: None
@@ -28,7 +32,8 @@ def replacing(
             raise PermissionError(errno.EACCES, "it is read-only, or not a file")
         mode = 0o600 if private or exists else 0o666
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
-            # This clears away what a crash left. It also makes a simultaneous save fail aloud.
+            # This clears away what a crash left. It also stops a simultaneous save, which could
+            # otherwise slip in between our last check and the replacing.
             for other in target.parent.glob(f"{glob.escape(prefix)}*.saving"):
                 with contextlib.suppress(OSError):
                     if other != draft:
@@ -40,7 +45,7 @@ def replacing(
             with contextlib.suppress(OSError):  # not every file system has permissions
                 draft.chmod(stat.S_IMODE(target.stat().st_mode))
         last_check()
-        draft.replace(target)
+        _move_into_place(draft, target)
         _sync_folder(target.parent)
     except OSError as error:
         raise InputError(
@@ -50,6 +55,18 @@ def replacing(
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def _move_into_place(draft: Path, target: Path) -> None:
+    try:
+        draft.replace(target)
+    except FileNotFoundError:
+        if not target.parent.is_dir():
+            raise
+        raise ChangedOnDisk(
+            f"{target.name} was not saved, because another window or program was saving it at the "
+            "same moment. Save under another name to keep both versions."
+        ) from None
 
 
 def _sync_folder(folder: Path) -> None:

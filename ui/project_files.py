@@ -61,6 +61,8 @@ class ProjectFiles(QObject):
         def adopt(opened: file.Opened) -> None:
             self._document.reset(opened.project, path.absolute(), opened.stamp)
             self.remember(path)
+            if opened.notes:
+                dialogs.message(self._window, "\n\n".join(opened.notes)).open()
 
         def loaded(opened: file.Opened) -> None:
             # Saving first may rewrite this very file, which must then be read again.

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from rocdesk.errors import InputError
 from rocdesk.project.model import OUT_OF_DATE, Source
+from rocdesk.project.saved_columns import out_of_date_text
 from rocdesk.results.editing import figures_of
 from rocdesk.results.tree import NewColumn, Note, Result, Suggestion
 from ui import dialogs, labels
@@ -19,6 +20,7 @@ from ui.result_view import ResultView
 from ui.runner import Runner
 
 _RUN = Suggestion("Run", {})
+_UPDATE = Suggestion("Update and run", {})
 _PRESS_RUN = Note("This analysis has not been run yet.", _RUN)
 _RUN_AGAIN = Note(OUT_OF_DATE.text, _RUN)
 
@@ -61,7 +63,11 @@ class ResultPage(QWidget):
             is_old = entry.out_of_date and (not runner.is_running or runner.is_slow)
         else:
             self.results.display(Note(runner.activity) if runner.is_running else _PRESS_RUN)
-        self.banner.display(OUT_OF_DATE if runner.is_running else _RUN_AGAIN)
+        if stale := self._document.project.stale_columns_behind(entry):
+            self.banner.display(Note(out_of_date_text(stale), _UPDATE))
+            is_old = is_in_view and not figure_key
+        else:
+            self.banner.display(OUT_OF_DATE if runner.is_running else _RUN_AGAIN)
         self.banner.setVisible(is_old)
         has_sections = isinstance(self.results.shown, Result) and not figure_key
         self.contents.setEnabled(is_in_view and has_sections)
@@ -97,11 +103,17 @@ class ResultPage(QWidget):
             self.figures.do(action, Source(self._key, figure.key, at=view.at))
 
     def _add_column(self, offer: NewColumn) -> None:
+        before = self._document.project
         try:
-            project = self._document.project.with_new_column(self._key, offer)
+            project = before.with_new_column(self._key, offer)
         except InputError as error:
             dialogs.show_error(self, error)
             return
-        self._document.apply("New column", project)
-        if dataset := project.dataset_of(project.entries[self._key]):
-            self._document.told.emit(f"Added the column “{dataset.names[-1]}” to the data")
+        key = project.entries[self._key].dataset or ""
+        names = project.datasets[key].names
+        if names == before.datasets[key].names:
+            self._document.apply("Update column", project)
+            self._document.told.emit("Updated the column that was saved before")
+        else:
+            self._document.apply("New column", project)
+            self._document.told.emit(f"Added the column “{names[-1]}” to the data")

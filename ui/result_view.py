@@ -1,6 +1,7 @@
 """A result tree as a scrolling page."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, QTimer, Signal
@@ -8,6 +9,7 @@ from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QApplication, QFrame, QGridLayout, QScrollArea, QVBoxLayout, QWidget
 
 from rocdesk.analyses.registry import ANALYSES
+from rocdesk.project.stored_results import explored
 from rocdesk.results.editing import Edits, dressed, explorer_tag
 from rocdesk.results.figures import Figure
 from rocdesk.results.tree import Block, Explorer, NewColumn, Note, Result, Section, Table
@@ -54,13 +56,14 @@ def _part(block: Block) -> _Part:
 def _result_parts(result: Result, edits: Mapping[str, Edits]) -> Iterator[_Part]:
     yield _Part(HeadlineView, result)
     yield from (_Part(WarningView, warning) for warning in result.warnings)
-    explore = ANALYSES[result.analysis].explore
+    analysis = ANALYSES[result.analysis]
+    explore = partial(explored, analysis)
     for section in result.sections:
         yield _Part(HeadingView, section)
         for block in dressed(section.blocks, edits):
             if not isinstance(block, Explorer):
                 yield _part(block)
-            elif explore:
+            elif analysis.explore:
                 tag = explorer_tag(result, section)
                 yield _Part(ExplorerView, Exploring(block, explore, edits, tag))
 

@@ -1,12 +1,15 @@
 """A runner for each entry of the project."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from rocdesk.warmup import Warmup
 from ui.document import Document
 from ui.runner import Runner
+from ui.saved_columns import ColumnUpdater
 
 
 class Runners(QObject):
@@ -15,10 +18,11 @@ class Runners(QObject):
     changed = Signal()
     crashed = Signal(object)
 
-    def __init__(self, owner: QObject, document: Document, warmup: Warmup) -> None:
+    def __init__(self, owner: QWidget, document: Document, warmup: Warmup) -> None:
         super().__init__(owner)
         self.by_key: dict[str, Runner] = {}
         self._document, self._warmup = document, warmup
+        self._updater = ColumnUpdater(owner, document, warmup)
 
     @property
     def any_running(self) -> bool:
@@ -41,8 +45,39 @@ class Runners(QObject):
             runner.follow()
 
     def bring_up_to_date(self, keys: Iterable[str]) -> None:
+        """Those entries, and all the saved columns of their datasets."""
+        project, keys = self._document.project, list(keys)
+        datasets = dict.fromkeys(project.entries[key].dataset or "" for key in keys)
+        wanted = [(key, each.name) for key in datasets for each in project.stale_columns(key)]
+        self._updater.update(wanted, partial(self._start_stale, keys))
+
+    def run_stale(self, keys: Iterable[str]) -> None:
+        """Those entries that are not fresh, after just the saved columns that they need."""
+        project, keys = self._document.project, list(keys)
+        wanted = [
+            (entry.dataset or "", each.name)
+            for entry in (project.entries[key] for key in keys)
+            for each in project.stale_columns_behind(entry)
+        ]
+        self._updater.update(wanted, partial(self._start_stale, keys))
+
+    def update_columns(self, dataset: str) -> None:
+        """The dataset's saved columns, and the entries that are built on them."""
+        project = self._document.project
+        keys = [
+            key
+            for key in project.entries_of(dataset)
+            if project.stale_columns_behind(project.entries[key])
+        ]
+        wanted = [(dataset, each.name) for each in project.stale_columns(dataset)]
+        self._updater.update(wanted, partial(self._start_stale, keys))
+
+    def _start_stale(self, keys: Iterable[str]) -> None:
+        """No run helps an entry whose column could not be updated."""
+        project = self._document.project
         for key in keys:
-            if not self.by_key[key].entry.is_fresh:
+            entry = project.entries.get(key)
+            if entry and not (entry.is_fresh or project.stale_columns_behind(entry)):
                 self.by_key[key].start(even_if_slow=True)
 
     def stop(self) -> None:

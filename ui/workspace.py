@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QSplitter, QTabWidget
+from PySide6.QtWidgets import QBoxLayout, QSplitter, QTabWidget
 
 from rocdesk.analyses.base import Analysis
 from rocdesk.analyses.registry import ANALYSES
@@ -26,6 +26,7 @@ from ui.result_page import ResultPage
 from ui.run_panel import RunPanel
 from ui.runner import Runner
 from ui.runners import Runners
+from ui.saved_columns import SavedColumnsBanner
 
 
 class Workspace(QSplitter):
@@ -48,6 +49,8 @@ class Workspace(QSplitter):
         self.tree, self.grid, self.panel = ProjectTree(), DataEditor(self, document), RunPanel()
         self.page, self.notes = ResultPage(self, document), NotesEditor(document)
         self.results, self.banner = self.page.results, self.page.banner
+        self.columns_banner = SavedColumnsBanner()
+        cast(QBoxLayout, self.grid.layout()).insertWidget(0, self.columns_banner)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.addTab(self.grid, "Data")
         self.tabs.addTab(self.page, "Result")
@@ -66,6 +69,8 @@ class Workspace(QSplitter):
         self.runners.crashed.connect(self._show_fault)
         self.results.suggested.connect(self._follow)
         self.banner.suggested.connect(self._follow)
+        self.columns_banner.suggested.connect(self._update_columns)
+        self.columns_banner.kept.connect(self._keep_columns)
         self.page.figures.composed.connect(self.select)
         self.panel.edited.connect(self._edit)
         self.panel.switched.connect(self._switch)
@@ -166,14 +171,26 @@ class Workspace(QSplitter):
         """The current analysis, or those behind the figure on show that are out of date."""
         dialogs.finish_typing()
         if self.own_figure:
-            self.runners.bring_up_to_date(entries_behind(self.project, self.own_figure))
+            self.runners.run_stale(entries_behind(self.project, self.own_figure))
         elif self.current:
             self._figure_key = ""
             self._awaiting_outcome = True
-            self.current.start(even_if_slow=True)
+            if self.project.stale_columns_behind(self.current.entry):
+                self.runners.run_stale([self.current.key])
+            else:
+                self.current.start(even_if_slow=True)
 
     def run_all(self) -> None:
         self.runners.bring_up_to_date(self.project.entries)
+
+    def _update_columns(self) -> None:
+        dialogs.finish_typing()
+        self.runners.update_columns(self.grid.key or "")
+
+    def _keep_columns(self) -> None:
+        key = self.grid.key or ""
+        names = [each.name for each in self.project.stale_columns(key)]
+        self.document.apply("Keep the values", self.project.with_values_kept(key, names))
 
     def cancel(self) -> None:
         if self.current:
@@ -236,6 +253,7 @@ class Workspace(QSplitter):
         if dataset is not self.grid.dataset:
             self._awaiting_outcome = False  # whoever is editing the data stays with them
         self.grid.show_dataset(entry.dataset)
+        self.columns_banner.display_columns(self.project.stale_columns(entry.dataset))
         # A result that arrives must not wipe out an option that is being typed.
         columns = None if dataset is None else [(c.name, c.label) for c in dataset.columns]
         state = (self.current.key, self.current.inputs, columns)

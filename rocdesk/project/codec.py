@@ -21,9 +21,10 @@ from rocdesk.data.cells import Cells
 from rocdesk.data.column import Column
 from rocdesk.data.dataset import Dataset
 from rocdesk.project.model import Composition, Entry, Project, Source
+from rocdesk.project.saved_columns import SavedColumn
 from rocdesk.results import figures, tree
 
-_OWN = (Project, Entry, Composition, Source, Dataset, Column)
+_OWN = (Project, Entry, Composition, Source, SavedColumn, Dataset, Column)
 RECORDS: dict[str, Any] = {
     each.__name__: each
     for each in (*_OWN, *vars(tree).values(), *vars(figures).values())
@@ -123,10 +124,7 @@ def decode(stored: Any, fetch: Callable[[str], np.ndarray]) -> Any:
             raise Unknown(f"{kind}.{name}")
         if not _conforms(item, hints[name]):
             raise ValueError(f"{kind}.{name} has the wrong type")
-    record = RECORDS[kind](**fields)
-    if isinstance(record, tree.Table) and {len(row) for row in record.rows} - {len(record.columns)}:
-        raise ValueError("a table is ragged")
-    return record
+    return RECORDS[kind](**fields)
 
 
 @functools.cache
@@ -142,11 +140,13 @@ def _conforms(value: Any, hint: Any) -> bool:
     if origin is typing.Literal:
         return value in arguments
     if origin in (int, float, bool):
-        return isinstance(value, int | float)
+        return isinstance(value, float) or (isinstance(value, int) and abs(value) < 2**63)
+    if origin is tuple and len({*arguments} - {...}) > 1:
+        is_sequence = isinstance(value, list | tuple) and len(value) == len(arguments)
+        return is_sequence and all(map(_conforms, value, arguments))
     if origin in (tuple, list, collections.abc.Sequence):
         return isinstance(value, list | tuple | np.ndarray) and all(
-            _conforms(item, arguments[0] if len({*arguments} - {...}) == 1 else Any)
-            for item in value
+            _conforms(item, arguments[0] if arguments else Any) for item in value
         )
     if origin in (dict, collections.abc.Mapping):
         return isinstance(value, dict) and all(

@@ -1,5 +1,7 @@
 """What must hold of a project that was read from a file. A breach raises `ValueError`."""
 
+from collections.abc import Sequence
+
 from rocdesk.data import size
 from rocdesk.data.column import KINDS
 from rocdesk.data.dataset import SHAPES, Dataset
@@ -8,22 +10,33 @@ from rocdesk.data.formula_syntax import inputs_of
 from rocdesk.project import codec
 from rocdesk.project.composed import MOST_SOURCES
 from rocdesk.project.model import Project
+from rocdesk.project.saved_columns import SavedColumn
+from rocdesk.project.stored_results import names_columns
 from rocdesk.results.editing import ACCEPTS
 
 
 def check_project(project: Project) -> None:
     for dataset in project.datasets.values():
         _check_dataset(dataset)
+    for key, saved in project.saved_columns.items():
+        _check_saved(project.datasets[key], saved)
     for key, entry in project.entries.items():
         project.inputs(key)  # fails unless its dataset exists and its options are usable
-        result = entry.result
-        if entry.analysis.needs_data != (entry.dataset is not None) or (
-            result and result.headline and result.headline not in result.estimates
-        ):
+        has_its_data = entry.analysis.needs_data == (entry.dataset is not None)
+        if not (has_its_data and names_columns(entry.analysis, entry.values)):
             raise ValueError("an analysis disagrees with itself")
     if not all(map(project.entries_of, project.datasets)):
         raise ValueError("a dataset has no analysis")
     _check_figures(project)
+
+
+def _check_saved(dataset: Dataset, saved: Sequence[SavedColumn]) -> None:
+    ordinary = {column.name for column in dataset.columns if not column.formula}
+    for each in saved:
+        each.inputs(dataset)  # fails unless its options and its filter are usable
+        if each.name not in ordinary or not each.analysis.needs_data:
+            raise ValueError("a saved column disagrees with its dataset")
+        ordinary.remove(each.name)
 
 
 def _check_figures(project: Project) -> None:

@@ -14,11 +14,13 @@ from typing import IO, Any
 import numpy as np
 
 from rocdesk import __version__
-from rocdesk.atomic import replacing
+from rocdesk.atomic import ChangedOnDisk, replacing
 from rocdesk.errors import InputError
 from rocdesk.project import codec
 from rocdesk.project.consistency import check_project
 from rocdesk.project.model import Entry, Project
+from rocdesk.project.older_files import with_saved_columns_found
+from rocdesk.project.stored_results import Malformed, check_result
 from rocdesk.task import Progress
 
 SUFFIX = ".rocdesk"
@@ -38,17 +40,17 @@ _DAMAGE = (
 Stamp = tuple[int, ...]
 
 
-class ChangedOnDisk(InputError):
-    """Another window or program has written the file since this one read it."""
-
-
 @dataclass(frozen=True)
 class Opened:
-    """`origin` is what an autosaved copy knows of the file that it stands in for."""
+    """`origin` is what an autosaved copy knows of the file that it stands in for.
+
+    `notes` tell of damaged results, which have been left out of the project.
+    """
 
     project: Project
     stamp: Stamp
     origin: Mapping[str, Any] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
 
 
 def _stamp(status: os.stat_result) -> Stamp:
@@ -144,9 +146,12 @@ def load(path: Path, progress: Progress | None = None) -> Opened:
         with stream, zipfile.ZipFile(stream) as archive:
             manifest = _manifest(path.name, archive)
             project = _project(manifest, archive, progress or Progress())
-            return Opened(
-                project, _stamp(os.fstat(stream.fileno())), dict(manifest.get("origin", {}))
-            )
+            project, notes = _without_damaged_results(project)
+            project = replace(project, entries={k: _pinned(e) for k, e in project.entries.items()})
+            if "saved_columns" not in manifest["project"]["value"]:
+                project = with_saved_columns_found(project)
+            stamp = _stamp(os.fstat(stream.fileno()))
+            return Opened(project, stamp, dict(manifest.get("origin", {})), notes)
     except codec.Unknown as unknown:
         raise _too_new(path.name, f"it uses “{unknown}”") from None
     except _DAMAGE:
@@ -203,7 +208,24 @@ def _project(manifest: Mapping[str, Any], archive: zipfile.ZipFile, progress: Pr
 
     project = codec.decode(manifest["project"], fetch)
     check_project(project)
-    return replace(project, entries={k: _pinned(each) for k, each in project.entries.items()})
+    return project
+
+
+def _without_damaged_results(project: Project) -> tuple[Project, tuple[str, ...]]:
+    """A result can be computed again, so its damage must not cost the data and the others."""
+    notes = []
+    for key, entry in project.entries.items():
+        dataset = project.dataset_of(entry)
+        try:
+            if entry.result:
+                check_result(entry, entry.result, 0 if dataset is None else len(dataset))
+        except Malformed as part:
+            project = project.with_entry(key, replace(entry, result=None, out_of_date=False))
+            notes.append(
+                f"The stored result of “{': '.join(entry.label.splitlines())}” is damaged, in "
+                f"{part}, and has been left out. Run that analysis again."
+            )
+    return project, tuple(notes)
 
 
 def _pinned(entry: Entry) -> Entry:

@@ -54,8 +54,13 @@ class History:
         self.project, self._undone = project, []
 
     def record(self, key: str, result: Result) -> None:
-        """A finished run is no step of its own: it belongs to the edit that called for it."""
-        entry = replace(self.project.entries[key], result=result, out_of_date=False)
+        """A finished run is no step of its own: it belongs to the edit that called for it.
+
+        A result that was computed from an out-of-date column is out of date from the start.
+        """
+        entry = self.project.entries[key]
+        is_stale = bool(self.project.stale_columns_behind(entry))
+        entry = replace(entry, result=result, out_of_date=is_stale)
         self.project = self.project.with_entry(key, entry)
 
     def undo(self) -> None:

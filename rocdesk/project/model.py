@@ -1,24 +1,24 @@
 """Datasets, and the analyses set up on each. A project never changes: an edit makes a new one."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
-import numpy as np
-
 from rocdesk.analyses.base import Analysis
-from rocdesk.data.cells import Cells
 from rocdesk.data.coding import plain_positive
 from rocdesk.data.column import Column
+from rocdesk.data.computed import recomputed, with_column
 from rocdesk.data.dataset import Dataset, free_name
+from rocdesk.data.formula_syntax import inputs_of
 from rocdesk.data.lists import joined_list, split_list
 from rocdesk.data.numbers import category_key
 from rocdesk.data.size import check_shape
 from rocdesk.data.subjects import basis, stacked_names
 from rocdesk.errors import InputError
-from rocdesk.project.renaming import reassigned, rekeyed, renamings, with_figures_rekeyed
+from rocdesk.project.renaming import rekeyed, renamed_values, renamings, with_figures_rekeyed
+from rocdesk.project.saved_columns import SavedColumn, following, offered_cells, offers, out_of_date
 from rocdesk.results import editing
 from rocdesk.results.editing import Edits
 from rocdesk.results.tree import NewColumn, Note, Result
@@ -114,17 +114,7 @@ class Entry:
     def with_column_renamed(self, old: str, new: str) -> "Entry":
         if old not in self.analysis.columns(self.values):
             return self
-        values = dict(self.values)
-        for option in self.analysis.settings:
-            value = values.get(option.name)
-            if option.kind in ("column", "columns") and value == old:
-                values[option.name] = new
-            elif option.kind == "columns" and isinstance(value, list | tuple):
-                values[option.name] = [new if each == old else each for each in value]
-            elif option.kind in ("text", "texts") and isinstance(value, str):
-                values[option.name] = reassigned(value, old, new)
-            elif option.kind == "texts" and value:
-                values[option.name] = [reassigned(each, old, new) for each in value]
+        values = renamed_values(self.analysis, self.values, old, new)
         edits = {rekeyed(key, old, new): each for key, each in self.figure_edits.items()}
         result = self.result and with_figures_rekeyed(self.result, old, new)
         return replace(self, values=values, figure_edits=edits, result=result)
@@ -182,12 +172,16 @@ class Composition:
 
 @dataclass(frozen=True, eq=False)
 class Project:
-    """Datasets, entries and figures keep their keys through every edit, and through saving."""
+    """Datasets, entries and figures keep their keys through every edit, and through saving.
+
+    `saved_columns` are by their dataset's key.
+    """
 
     datasets: Mapping[str, Dataset] = field(default_factory=dict)
     entries: Mapping[str, Entry] = field(default_factory=dict)
     notes: str = ""
     figures: Mapping[str, Composition] = field(default_factory=dict)
+    saved_columns: Mapping[str, Sequence[SavedColumn]] = field(default_factory=dict)
 
     def entries_of(self, dataset: str | None) -> list[str]:
         return [key for key, entry in self.entries.items() if entry.dataset == dataset]
@@ -196,7 +190,13 @@ class Project:
         return None if entry.dataset is None else self.datasets[entry.dataset]
 
     def with_dataset(self, key: str, dataset: Dataset) -> "Project":
-        return replace(self, datasets={**self.datasets, key: dataset})
+        """Its saved columns go out of date if their inputs have changed."""
+        saved = following(self.saved_columns.get(key, ()), self.datasets.get(key, dataset), dataset)
+        return replace(self, datasets={**self.datasets, key: dataset}).with_saved(key, saved)
+
+    def with_saved(self, key: str, columns: Sequence[SavedColumn]) -> "Project":
+        saved = {**self.saved_columns, key: tuple(columns)}
+        return replace(self, saved_columns={k: each for k, each in saved.items() if each})
 
     def with_entry(self, key: str, entry: Entry) -> "Project":
         return replace(self, entries={**self.entries, key: entry})
@@ -212,7 +212,7 @@ class Project:
 
     def without_dataset(self, key: str) -> "Project":
         return replace(
-            self,
+            self.with_saved(key, ()),
             datasets={k: each for k, each in self.datasets.items() if k != key},
             entries={k: each for k, each in self.entries.items() if each.dataset != key},
         )
@@ -237,22 +237,56 @@ class Project:
     def with_new_column(self, key: str, offer: NewColumn) -> "Project":
         """The column that an entry's result offers, added to its dataset.
 
-        Sorting, inserting or deleting rows puts the result out of date, so a fresh one's rows hold.
+        If it was saved before and is out of date, that column is updated instead. Sorting,
+        inserting or deleting rows puts the result out of date, so a fresh one's rows hold.
         """
         entry = self.entries[key]
-        sections = entry.result.sections if entry.result and entry.is_fresh else ()
-        dataset = self.dataset_of(entry)
-        if dataset is None or not any(offer is each for s in sections for each in s.blocks):
+        result, data_key = entry.result if entry.is_fresh else None, entry.dataset
+        sections = [title for title, each in offers(result) if each is offer] if result else []
+        if not (result and data_key and sections):
             raise InputError("The data have changed since these values were computed. Run again.")
-        check_shape(dataset.name, len(dataset), len(dataset.columns) + 1)
-        numbers = np.full(len(dataset), np.nan)
-        numbers[offer.rows] = offer.values
-        if not np.array_equal(numbers[offer.rows], offer.values, equal_nan=True):
-            raise InputError("A row of this table holds several subjects, whose values differ.")
+        dataset = self.datasets[data_key]
         taken = {*dataset.names, *(stacked_names(dataset) if dataset.shape != "subjects" else ())}
-        column = Column(free_name(offer.name, taken), Cells.of_numbers(numbers))
-        added = replace(dataset, columns=(*dataset.columns, column))
-        return self.with_dataset(entry.dataset or "", added)
+        name = free_name(offer.name, taken)
+        new = SavedColumn(
+            name, entry.analysis, entry.values, offer.name, sections[0], dataset.filter
+        )
+        if earlier := next(filter(new.is_computed_like, self.stale_columns(data_key)), None):
+            return self.with_column_updated(data_key, earlier, result)
+        check_shape(dataset.name, len(dataset), len(dataset.columns) + 1)
+        column = Column(name, offered_cells(offer, len(dataset)))
+        project = self.with_dataset(data_key, replace(dataset, columns=(*dataset.columns, column)))
+        return project.with_saved(data_key, [*project.saved_columns.get(data_key, ()), new])
+
+    def with_column_updated(self, key: str, saved: SavedColumn, result: Result) -> "Project":
+        """A saved column of the dataset `key`, with the values of a result on the present data."""
+        old = self.datasets[key]
+        column = replace(old.column(saved.name), cells=saved.cells_from(result, len(old)))
+        project = self.with_dataset(key, recomputed(with_column(old, saved.name, column), old))
+        columns = [
+            replace(each, out_of_date=False) if each.name == saved.name else each
+            for each in project.saved_columns[key]
+        ]
+        return project.with_saved(key, columns)
+
+    def with_values_kept(self, key: str, names: Collection[str]) -> "Project":
+        """Those saved columns become ordinary ones, which are never out of date."""
+        return self.with_saved(key, [c for c in self.saved_columns[key] if c.name not in names])
+
+    def stale_columns(self, key: str | None) -> list[SavedColumn]:
+        """The saved columns of the dataset `key` that are out of date, inputs first."""
+        if key is None or not (saved := self.saved_columns.get(key)):
+            return []
+        return out_of_date(self.datasets[key], saved, [each.name for each in saved])
+
+    def stale_columns_behind(self, entry: Entry) -> list[SavedColumn]:
+        """Those that the entry reads, if only by way of a formula or the filter."""
+        if entry.dataset is None or not (saved := self.saved_columns.get(entry.dataset)):
+            return []
+        dataset = self.datasets[entry.dataset]
+        names = entry.analysis.reads(entry.values, dataset.names)
+        names += [*dataset.shape_columns, *inputs_of(dataset.filter)]
+        return out_of_date(dataset, saved, names)
 
     def inputs(self, key: str) -> object:
         """All that an entry's result depends on, or None if there is no such entry."""
@@ -262,7 +296,8 @@ class Project:
         if dataset is None:
             return entry.analysis.name, entry.values
         names = entry.analysis.reads(entry.values, dataset.names)
-        return entry.analysis.name, entry.values, names, basis(dataset, names)
+        stale = [each.name for each in self.stale_columns_behind(entry)]
+        return entry.analysis.name, entry.values, names, basis(dataset, names), stale
 
 
 def new_key() -> str:

@@ -1,8 +1,11 @@
 """Follows a column's new name into the texts and keys that mention it."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
+from rocdesk.analyses.base import Analysis
 from rocdesk.data.dataset import Dataset
 from rocdesk.data.numbers import category_key
 from rocdesk.results.figures import Figure
@@ -31,10 +34,33 @@ def reassigned(text: str, old: str, new: str) -> str:
     return re.sub(r"((?:^|;)\s*)([^;=]*?)(?=\s*=)", renamed, text)
 
 
+def renamed_values(
+    analysis: Analysis, given: Mapping[str, Any], old: str, new: str
+) -> dict[str, Any]:
+    """An analysis's options, with a column's new name."""
+    values = dict(given)
+    for option in analysis.settings:
+        value = values.get(option.name)
+        if option.kind in ("column", "columns") and value == old:
+            values[option.name] = new
+        elif option.kind == "columns" and isinstance(value, list | tuple):
+            values[option.name] = [new if each == old else each for each in value]
+        elif option.kind in ("text", "texts") and isinstance(value, str):
+            values[option.name] = reassigned(value, old, new)
+        elif option.kind == "texts" and value:
+            values[option.name] = [reassigned(each, old, new) for each in value]
+    return values
+
+
 def rekeyed(key: str, old: str, new: str) -> str:
     """A figure's key may name a column, as in "auc-by-age", "roc-age=40" and "roc[sex=male]"."""
     name = re.escape(old)
     return re.sub(rf"(?<=-by-){name}(?=$|\[)|(?<=[-\[,@]){name}(?= ?=)", lambda _: new, key)
+
+
+def retitled(title: str, old: str, new: str) -> str:
+    """The title of a split result's section starts with the column, as in "sex = male"."""
+    return rekeyed(f"@{title}", old, new)[1:]
 
 
 def with_figures_rekeyed(result: Result, old: str, new: str) -> Result:
@@ -42,7 +68,7 @@ def with_figures_rekeyed(result: Result, old: str, new: str) -> Result:
     sections = [
         replace(
             section,
-            title=rekeyed(f"@{section.title}", old, new)[1:],
+            title=retitled(section.title, old, new),
             blocks=[
                 replace(each, key=rekeyed(each.key, old, new)) if isinstance(each, Figure) else each
                 for each in section.blocks

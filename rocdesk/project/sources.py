@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from rocdesk.project.model import Entry, Project, Source
+from rocdesk.project.stored_results import explored
 from rocdesk.results import formats
 from rocdesk.results.editing import (
     Series,
@@ -41,7 +42,7 @@ def figure_of(project: Project, source: Source) -> Figure | None:
     if explorer and entry.analysis.explore:
         values = _settings(explorer, source.at)
         if values != _settings(explorer, {}):
-            blocks = entry.analysis.explore(explorer.state, values)
+            blocks = explored(entry.analysis, explorer.state, values)
             blocks = dressed(blocks, {}, explorer_tag(entry.result, section))
             figure = next((b for b in blocks if getattr(b, "key", "") == source.figure), GONE)
         named = [
