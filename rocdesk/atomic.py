@@ -36,7 +36,7 @@ def replacing(
             # otherwise slip in between our last check and the replacing.
             for other in target.parent.glob(f"{glob.escape(prefix)}*.saving"):
                 with contextlib.suppress(OSError):
-                    if other != draft:
+                    if other != draft and draft.exists():  # one that has lost spares the winner
                         other.unlink()
             yield stream
             stream.flush()
@@ -65,7 +65,7 @@ def _move_into_place(draft: Path, target: Path) -> None:
             raise
         raise ChangedOnDisk(
             f"{target.name} was not saved, because another window or program was saving it at the "
-            "same moment. Save under another name to keep both versions."
+            "same moment. Save again, under another name if both versions are wanted."
         ) from None
 
 

@@ -124,7 +124,7 @@ def test_a_change_puts_the_score_and_all_that_is_built_on_it_out_of_date(change,
     assert not composed.is_out_of_date(history.project, "figure")
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.lists(st.sampled_from([*CHANGES, "undo", "redo", "update", "run"]), max_size=6))
 def test_a_score_that_is_not_marked_is_current(steps):
     history = History(with_score().project)

@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 
 from rocdesk.analyses.registry import ANALYSES
+from rocdesk.project.saved_columns import offers
 from tests.test_saved_columns import PANEL, SCORE, TYPING, assert_is_current, study
 from ui.block_views import NewColumnView
 from ui.import_dialog import ImportDialog
@@ -52,3 +54,20 @@ def test_a_newer_file_brings_the_score_up_to_date(driver, space):
     driver.wait(lambda: len(space.grid.dataset) == 46 and space.current.entry.is_fresh)
     assert_is_current(space.grid.dataset)
     assert driver.result.n["cases"] == 23
+
+
+def test_run_all_updates_the_probabilities_of_disease(driver):
+    two_peaks = np.random.default_rng(1).normal(np.tile([0, 6], 50))
+    driver.open(driver.write("\n".join(["a", *map(str, two_peaks)])))
+    space = driver.space
+    space.add_analysis(ANALYSES["no-gold-standard"], {"marker": "a", "draws": 200})
+    space.run()
+    driver.settle()
+    driver.window.findChild(NewColumnView).button.click()
+    space.grid.edit("Typing", TYPING)
+    assert space.project.stale_columns(space.grid.key)
+    space.run_all()
+    driver.wait(lambda: not space.project.stale_columns(space.grid.key))
+    ((_, offer),) = offers(driver.result)
+    assert space.current.entry.is_fresh
+    assert space.grid.dataset.column(offer.name).numbers[offer.rows].tolist() == [*offer.values]
