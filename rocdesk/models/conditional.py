@@ -146,6 +146,12 @@ class Conditional:
             Mixtures(*(np.array(state[f"{part}{i}"]) for part in ("atoms", "spans")))
             for i in range(2)
         ]
+        # The kernels do not check their indices, and a state may come from a damaged file.
+        for group in draws:
+            starts, ends = group.spans.T
+            is_inside = (starts >= 0) & (starts < ends) & (ends <= len(group.atoms))
+            if group.spans.dtype.kind != "i" or not is_inside.all() or len(group) != len(draws[0]):
+                raise ValueError("the draws disagree with their atoms")
         terms = [[Term(**term) for term in group] for group in state["terms"]]
         ties = {key[5:]: np.array(x) for key, x in state.items() if key.startswith("ties_")}
         scale = Scale(**state["scale"])
