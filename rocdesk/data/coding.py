@@ -1,24 +1,9 @@
 """Which value of a status column means disease."""
 
 from rocdesk.data.lists import listed
+from rocdesk.data.natural_order import PLAIN_CODINGS
 from rocdesk.data.numbers import category_key
 from rocdesk.errors import ChoiceNeeded, InputError
-
-# Codings whose meaning is plain: (cases, controls).
-PLAIN_CODINGS = [
-    ("1", "0"),
-    ("yes", "no"),
-    ("y", "n"),
-    ("true", "false"),
-    ("case", "control"),
-    ("cases", "controls"),
-    ("positive", "negative"),
-    ("pos", "neg"),
-    ("present", "absent"),
-    ("diseased", "healthy"),
-    ("abnormal", "normal"),
-    ("malignant", "benign"),
-]
 
 
 def plain_positive(values: list[str]) -> str | None:

@@ -11,6 +11,7 @@ from rocdesk.arrays import Floats, Integers
 from rocdesk.data import detection
 from rocdesk.data.cells import Cells, Content, Flags
 from rocdesk.data.dates import date_text, parse_date
+from rocdesk.data.natural_order import natural_order
 from rocdesk.data.numbers import category_key, parse_limit, parse_number, plain_number
 from rocdesk.results.formats import counted, exact
 
@@ -103,15 +104,12 @@ class Column:
         return np.append(merged, -1)[index], [texts[first] for first in firsts]
 
     def ordered_categories(self) -> list[str]:
-        """Those of `levels` in their order, then numbers, then words as they appear."""
+        """Those of `levels` in their order, then the others in their natural order."""
         places = {category_key(level): place for place, level in enumerate(self.levels)}
-
-        def place(name: str) -> tuple[int, float]:
-            number = plain_number(name)
-            level = places.get(category_key(name), len(places))
-            return level, math.inf if number is None else number
-
-        return sorted(self.categories[1], key=place)
+        names = natural_order(self.categories[1])
+        if not places:
+            return names
+        return sorted(names, key=lambda name: places.get(category_key(name), len(places)))
 
     @property
     def scores(self) -> dict[str, float]:

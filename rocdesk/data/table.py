@@ -13,7 +13,8 @@ from rocdesk.arrays import Floats, Integers
 from rocdesk.data.cells import Cells, Flags
 from rocdesk.data.column import Column
 from rocdesk.data.formula_syntax import inputs_of
-from rocdesk.data.lists import listed
+from rocdesk.data.lists import joined_list, listed
+from rocdesk.data.natural_order import has_plain_order
 from rocdesk.data.numbers import category_key, is_numeral, parse_limit
 from rocdesk.errors import InputError
 from rocdesk.results.formats import counted
@@ -140,20 +141,24 @@ class Table:
             return []
         if len(found.categories[1]) > most:
             return []
-        return found.ordered_categories() if found.levels else sorted(found.categories[1])
+        return found.ordered_categories()
 
 
 def _remedy(column: Column, text: str) -> str:
     if column.failures.size:
         return f"Its formula, {column.formula}, has no value there. Correct it or its inputs."
-    if column.kind == "ordered":
+    if column.kind == "ordered" and column.levels:
         return "Give it a place in the order, under Data > Column settings (--category-order)."
     if text.endswith("%") and is_numeral(text[:-1]):
         return "Remove the % signs with Find and replace, and make the column Continuous."
-    if column.kind == "category":
+    if not column.is_numeric:
+        names = column.categories[1]
+        is_plain = len(names) <= 20 and (column.levels or has_plain_order(names))
+        proposal = f" ({joined_list(column.ordered_categories())})" if is_plain else ""
         return (
             "If these are ratings or yes/no results, make the column Ordered and confirm their "
-            "order, under Data > Column settings (--category-order). Otherwise pick another column."
+            f"order{proposal}, under Data > Column settings (--category-order). Otherwise pick "
+            "another column."
         )
     if column.kind == "date":
         return "Write it as 2024-12-31, or give the order of day and month on importing (--dates)."
