@@ -40,6 +40,8 @@ def describe(option: Option) -> str:
     text = option.help
     if option.choices:
         text += f" {'Any' if option.repeats else 'One'} of: {', '.join(option.choices)}."
+    if option.kind == "categories":
+        text += " Repeat it for several."
     return text if option.default in (None, ()) else f"{text} Default: {_plain(option.default)}."
 
 
@@ -108,5 +110,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
 
 def analysis_values(arguments: argparse.Namespace) -> dict[str, Any]:
     """The options that a `run` command gives its analysis."""
-    names = [option.name for option in ANALYSES[arguments.analysis].settings]
-    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
+    return {
+        option.name: option.parse(value) if option.kind == "categories" else value
+        for option in ANALYSES[arguments.analysis].settings
+        if (value := getattr(arguments, option.name)) is not None
+    }

@@ -15,10 +15,12 @@ from rocdesk.errors import InputError
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,]\d{3})+")
 
 Declared = TypeVar("Declared")
+Categories = str | Sequence[str] | None
 Kind = Literal[
     "column",
     "columns",
     "category",
+    "categories",
     "choice",
     "choices",
     "integer",
@@ -36,11 +38,13 @@ class Option:
 
     A `column` names a column of the table; a `category` is a value of the column that the
     option `source` names, and an `order` is three of them, as a list typed with commas.
-    The plural kinds hold tuples.
+    The plural kinds hold tuples, except that `categories` holds a single one as it is.
 
     `choices` maps stored values to labels. `group` names the fold of
     the panel under which the option hides; `unset` says what None means. An
-    `optional` column may be left unset.
+    `optional` column may be left unset. `numbers` may be typed as categories of the column that
+    the option `scale_of` names, if that is ordered. No category can be in both this option and the
+    one that it `excludes`.
     """
 
     kind: Kind
@@ -53,6 +57,8 @@ class Option:
     group: str = ""
     unset: str = "automatic"
     optional: bool = False
+    scale_of: str = ""
+    excludes: str = ""
     name: str = ""
 
     @property
@@ -61,7 +67,7 @@ class Option:
 
     @property
     def repeats(self) -> bool:
-        return self.kind in ("choices", "columns", "numbers", "texts")
+        return self.kind in ("categories", "choices", "columns", "numbers", "texts")
 
     def parse(self, value: Any) -> Any:
         """The stored form of a typed or given value, or a message saying what is allowed."""
@@ -70,6 +76,9 @@ class Option:
         match self.kind:
             case "choice":
                 return self._choice(value)
+            case "categories":
+                names = as_tuple(value)
+                return names[0] if len(names) == 1 else names or self.default
             case "columns":
                 return tuple(dict.fromkeys(_items(value)))
             case "texts":
@@ -142,6 +151,11 @@ def _plain(limit: float) -> str:
 def _items(value: Any) -> Sequence[Any]:
     """A flag may have been given once, or repeated."""
     return value if isinstance(value, list | tuple) else [value]
+
+
+def as_tuple(categories: Categories) -> tuple[str, ...]:
+    """The value of a `categories` option, however many it names."""
+    return tuple(dict.fromkeys(str(each) for each in _items(categories) if each not in (None, "")))
 
 
 def _parts(text: str) -> list[str]:

@@ -153,7 +153,7 @@ def test_a_partial_differences_p_inverts_its_interval(alternative):
 
 def test_a_partial_difference_keeps_its_size_with_few_cases_in_the_range():
     rng, status = np.random.default_rng(0), np.repeat([0, 1], [100, 15])
-    roles = Status("status", status, "0", "1")
+    roles = Status("status", status)
 
     def rejections():
         markers = 0.3**0.5 * rng.normal(size=115) + 0.7**0.5 * rng.normal(size=(2, 115))

@@ -43,8 +43,10 @@ class Options(rule_source.SourceOptions):
     cutoff: tuple[float, ...] = option(
         "numbers",
         "Own cut-offs",
-        "Cut-offs that were fixed before seeing these data.",
+        "Cut-offs that were fixed before seeing these data. For an ordered marker, name a "
+        " category or its code.",
         default=(),
+        scale_of="marker",
         group=CRITERIA,
     )
     edges: tuple[float, ...] = option(

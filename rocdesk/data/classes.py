@@ -119,9 +119,9 @@ def _chosen_codes(column: Column, order: str | None) -> list[int]:
             "but a ROC surface needs three classes. Pick another column, or an analysis of cases "
             "and controls."
         )
-    chosen = split_list(order) if order else plain_order(column)
+    chosen = column.labels.labels_of(split_list(order)) if order else plain_order(column)
     wanted = "three of them under Classes (--order)"
-    codes = list(dict.fromkeys(value_index(status, names, name, wanted) for name in chosen))
+    codes = list(dict.fromkeys(value_index(column, names, name, wanted) for name in chosen))
     if len(codes) != len(PLACES):
         raise (ChoiceNeeded if len(codes) < len(PLACES) else InputError)(
             f"The status column “{status}” has the values {listed(names)}. Choose three different "

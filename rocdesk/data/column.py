@@ -13,6 +13,7 @@ from rocdesk.data.cells import Cells, Content, Flags
 from rocdesk.data.dates import date_text, parse_date
 from rocdesk.data.natural_order import natural_order
 from rocdesk.data.numbers import category_key, parse_limit, parse_number, plain_number
+from rocdesk.data.value_labels import ValueLabels
 from rocdesk.results.formats import counted, exact
 
 # What a computed column holds where its formula has no value.
@@ -34,7 +35,8 @@ class Column:
     """`missing` holds codes such as "999" or "90 to 99"; `levels` is the order of categories,
     lowest first; `limits` names a treatment in `detection`. With a `formula`, the cells are its
     outcome. `imported_as` is the column's name in its file. `codes` pairs each label with
-    that file's own code for it; the cells hold the labels.
+    that file's own code for it; the cells hold the labels. `emptied` are the words, such as "NA",
+    that the reader turned into empty cells.
     """
 
     name: str
@@ -48,6 +50,11 @@ class Column:
     formula: str = ""
     imported_as: str = ""
     codes: tuple[tuple[str, float], ...] = ()
+    emptied: tuple[str, ...] = ()
+
+    @cached_property
+    def labels(self) -> ValueLabels:
+        return ValueLabels(self.codes)
 
     @property
     def is_numeric(self) -> bool:
@@ -74,23 +81,32 @@ class Column:
 
     @cached_property
     def coded_missing(self) -> Flags:
-        keys = {category_key(code) for code in self.missing}
-        if not keys:
+        """In a labelled column a number is always the file's code, even if a label reads alike."""
+        if not self.missing:
             return np.zeros(len(self.cells), bool)
-        found = self.cells.where_word(lambda word: category_key(word) in keys)
-        numbers = self.cells.numbers if self.is_numeric else _as_numbers(self.cells).numbers
-        for code in self.missing:
+        cells, missing = self.cells, self.missing
+        if self.labels:
+            cells = self.labels.coded(cells)
+            missing = tuple(map(self._missing_code, missing))
+        keys = {category_key(code) for code in missing}
+        found = cells.where_word(lambda word: category_key(word) in keys)
+        numbers = cells.numbers if self.is_numeric else _as_numbers(cells).numbers
+        for code in missing:
             read = parse_date if self.kind == "date" else _coded_number
             ends = [end for part in code.split(" to ") if (end := read(part)) is not None]
             if len(ends) == code.count(" to ") + 1:
                 found |= (numbers >= min(ends)) & (numbers <= max(ends))
         return found
 
+    def _missing_code(self, text: str) -> str:
+        code = self.labels.code_of(text) if plain_number(text) is None else None
+        return text if code is None else exact(code)
+
     @cached_property
     def present(self) -> Cells:
-        """The cells with missing codes emptied."""
+        """The cells with missing codes emptied, and with any other code as its label."""
         cells = self.cells.put(self.coded_missing, Cells.blank(1)) if self.missing else self.cells
-        return cells.compact()
+        return (cells if self.is_numeric else self.labels.labelled(cells)).compact()
 
     @cached_property
     def categories(self) -> tuple[Integers, list[str]]:
@@ -104,17 +120,22 @@ class Column:
         return np.append(merged, -1)[index], [texts[first] for first in firsts]
 
     def ordered_categories(self) -> list[str]:
-        """Those of `levels` in their order, then the others in their natural order."""
+        """Those of `levels` in their order, then the others by their codes or natural order."""
         places = {category_key(level): place for place, level in enumerate(self.levels)}
         names = natural_order(self.categories[1])
+        if self.labels:
+            codes = {name: self.labels.code_of(name) for name in names}
+            names.sort(key=lambda name: math.inf if (code := codes[name]) is None else code)
         if not places:
             return names
         return sorted(names, key=lambda name: places.get(category_key(name), len(places)))
 
     @property
     def scores(self) -> dict[str, float]:
-        """What each level counts as: its own number if those rise, otherwise its rank."""
-        own = [number for level in self.levels if (number := plain_number(level)) is not None]
+        """What each level counts as: its code or own number if those rise, otherwise its rank."""
+        own = [
+            number for level in self.levels if (number := self.labels.code_of(level)) is not None
+        ]
         rising = len(own) == len(self.levels) and own == sorted(own)
         return {level: own[i] if rising else i + 1 for i, level in enumerate(self.levels)}
 
@@ -164,6 +185,11 @@ class Column:
             order = ", ".join(f"{level} = {exact(score)}" for level, score in self.scores.items())
             if any(level != exact(score) for level, score in self.scores.items()):
                 remarks.append(f"The order of {self.name} was {order}.")
+        if not self.is_numeric and any(self.labels.rival(label) for label, _ in self.codes):
+            remarks.append(
+                f"{variable} has labels that are also codes of other labels; its values are "
+                "named by their labels."
+            )
         if self.limits and self.has_limits:
             remarks.append(detection.describe(variable, self.present, self.limits))
         return remarks

@@ -30,12 +30,14 @@ def recomputed(dataset: Dataset, before: Dataset | None = None) -> Dataset:
     for name in filter(needs.__contains__, order):
         if any(dataset.column(each) is not old.get(each) for each in (name, *needs[name])):
             column = dataset.column(name)
-            dataset = with_column(dataset, name, _computed(column, dataset))
+            is_new = name in old and old[name].formula != column.formula
+            dataset = with_column(dataset, name, _computed(column, dataset, is_new))
     return dataset
 
 
-def _computed(column: Column, dataset: Dataset) -> Column:
-    outcome = evaluate(column.formula, dataset)
+def _computed(column: Column, dataset: Dataset, is_new: bool) -> Column:
+    outcome = evaluate(column.formula, dataset, is_new)
+    column = replace(column, codes=outcome.codes)
     if column.kind == "ordered" and outcome.kind != "ordered":  # the user gave it an order
         return replace(column, cells=outcome.cells)
     are_codes = column.kind == "category" and outcome.kind == "continuous"
@@ -43,11 +45,11 @@ def _computed(column: Column, dataset: Dataset) -> Column:
     return replace(column, cells=outcome.cells, kind=kind, levels=outcome.levels)
 
 
-def passes_filter(dataset: Dataset) -> Flags:
-    """A row in which the condition is missing does not pass."""
+def passes_filter(dataset: Dataset, is_new: bool = True) -> Flags:
+    """A row in which the condition is missing does not pass. `is_new` is as in `evaluate`."""
     if not dataset.filter:
         return np.ones(len(dataset), bool)
-    cells = evaluate(dataset.filter, dataset).measured
+    cells = evaluate(dataset.filter, dataset, is_new).measured
     unclear = np.flatnonzero(cells.filled & ~np.isin(cells.numbers, (0, 1)) & ~dataset.excluded)
     if unclear.size:
         raise InputError(

@@ -1,6 +1,6 @@
 """Column roles to a validated two-group sample with covariates."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ from rocdesk.data.sample import (
     two_groups,
 )
 from rocdesk.data.table import Table
+from rocdesk.data.value_labels import ValueLabels
 from rocdesk.errors import ChoiceNeeded, InputError
 from rocdesk.options import option
 from rocdesk.results.formats import exact
@@ -57,6 +58,7 @@ class Covariate:
     name: str
     groups: tuple[int, ...]
     levels: tuple[str, ...] = ()
+    labels: ValueLabels = field(default_factory=ValueLabels, compare=False)
 
     def text(self, value: float) -> str:
         return self.levels[int(value)] if self.levels else exact(value)
@@ -188,7 +190,12 @@ def with_covariates(table: Table, roles: CovariateRoles) -> CovariateSample:
         values.append({name: column[rows] for name, column in own.items()})
     require_variation(pooled.marker, np.concatenate(markers), " in the rows that have covariates")
     covariates = tuple(
-        _validated(Covariate(name, tuple(sorted(groups)), tuple(columns[name][1])), tuple(values))
+        _validated(
+            Covariate(
+                name, tuple(sorted(groups)), tuple(columns[name][1]), table.column(name).labels
+            ),
+            tuple(values),
+        )
         for name, groups in memberships.items()
     )
     complete = replace(pooled, controls=markers[0], cases=markers[1])

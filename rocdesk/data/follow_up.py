@@ -6,6 +6,7 @@ import numpy as np
 
 from rocdesk.arrays import Floats, Integers
 from rocdesk.data.coding import completed, plain_positive, value_index
+from rocdesk.data.column import Column
 from rocdesk.data.lists import listed
 from rocdesk.data.roles import (
     SIGNS,
@@ -122,7 +123,8 @@ class FollowUp:
             )
 
 
-def _event_index(status: str, names: list[str], positive: str | None) -> int:
+def _event_index(column: Column, names: list[str], positive: str | None) -> int:
+    status = column.name
     if not 0 < len(names) <= _MOST_STATUSES:
         raise InputError(
             f"The status column “{status}” has {counted(len(names), 'different value')}. Pick the "
@@ -136,7 +138,7 @@ def _event_index(status: str, names: list[str], positive: str | None) -> int:
         )
     if not positive and event not in names:
         raise InputError(f"There are no events: “{status}” is always “{names[0]}”.")
-    return value_index(status, names, event)
+    return value_index(column, names, event)
 
 
 def _times(table: Table, column: str) -> Floats:
@@ -165,8 +167,9 @@ def follow_up(table: Table, roles: FollowUpRoles) -> FollowUp:
     )
     values, times = finite_numbers(table, marker), _times(table, time)
     codes, names = table.categories(status)
-    event, kinds = _event_index(status, names, roles.positive), np.full(len(names), CENSORED)
-    competing = value_index(status, names, roles.competing) if roles.competing else None
+    column = table.column(status)
+    event, kinds = _event_index(column, names, roles.positive), np.full(len(names), CENSORED)
+    competing = value_index(column, names, roles.competing) if roles.competing else None
     if competing == event:
         raise InputError(f"“{names[event]}” cannot be both the event and the competing event.")
     kinds[event] = EVENT

@@ -17,11 +17,10 @@ from rocdesk.data.cells import Cells, Flags
 from rocdesk.data.column import UNDEFINED, Column
 from rocdesk.data.dataset import Dataset
 from rocdesk.data.dates import parse_date
+from rocdesk.data.formula_constants import as_held, check, constant_of
 from rocdesk.data.formula_syntax import COMPARISONS, Call, Node, Reference, parse
-from rocdesk.data.lists import listed
 from rocdesk.data.numbers import category_key
 from rocdesk.errors import InputError
-from rocdesk.results.formats import exact
 
 
 def _round(x: Floats, digits: Floats | float = 0) -> Floats:
@@ -69,10 +68,22 @@ class _Value:
     def cells(self) -> Cells:
         return self.column.measured if self.column.is_numeric else self.column.present
 
+    @functools.cached_property
+    def measured(self) -> Cells:
+        """Labelled categories count as their codes, even without an order."""
+        column = self.column
+        if column.kind == "category" and column.labels:
+            return column.labels.coded(column.present)
+        return column.measured
+
+    @property
+    def numbers(self) -> Floats:
+        return self.measured.numbers
+
     @property
     def unusable(self) -> Flags:
         """Where it has no numeric meaning, and is not simply missing."""
-        cells = self.column.measured
+        cells = self.measured
         return self.undefined | (cells.codes > 0) if cells.has_words else self.undefined
 
 
@@ -81,7 +92,7 @@ def _of_numbers(numbers: Floats, undefined: Flags, kind: str = "continuous") -> 
 
 
 def _arithmetic(name: str, values: list[_Value]) -> _Value:
-    inputs = [value.column.numbers for value in values]
+    inputs = [value.numbers for value in values]
     absent = functools.reduce(np.logical_or, map(np.isnan, inputs))
     outcome = np.where(absent, np.nan, _ARITHMETIC[name][0](*inputs))
     undefined = functools.reduce(np.logical_or, [value.unusable for value in values])
@@ -92,9 +103,22 @@ def _arithmetic(name: str, values: list[_Value]) -> _Value:
     return _of_numbers(outcome, undefined, "date" if is_date else "continuous")
 
 
+def _codes(column: Column) -> Cells:
+    return column.measured if column.is_numeric else column.labels.coded(column.present)
+
+
+def _are_compared_as_codes(left: Column, right: Column) -> bool:
+    """A labelled column is, with numbers or with a column that shares none of its labels."""
+    if left.labels and right.labels:
+        return not any(left.labels.is_label(label) for label, _ in right.codes)
+    return bool((left.labels and right.is_numeric) or (right.labels and left.is_numeric))
+
+
 def _same(left: Column, right: Column) -> Flags:
     if left.is_numeric and right.is_numeric:
         return left.numbers == right.numbers
+    if _are_compared_as_codes(left, right):
+        return _codes(left).numbers == _codes(right).numbers
     known: dict[str, int] = {}
     first, second = (
         np.array([*(known.setdefault(category_key(name), len(known)) for name in names), -1])[index]
@@ -112,14 +136,22 @@ def _equality(name: str, left: _Value, right: _Value) -> _Value:
 def _logic(name: str, left: _Value, right: _Value) -> _Value:
     """One false side settles "and", and one true side "or", whatever the other is."""
     verdict = float(name == "or")
-    sides = [np.where(v.unusable, np.nan, np.sign(np.abs(v.column.numbers))) for v in (left, right)]
+    sides = [np.where(v.unusable, np.nan, np.sign(np.abs(v.numbers))) for v in (left, right)]
     settled = (sides[0] == verdict) | (sides[1] == verdict)
     outcome = np.where(settled, verdict, np.where(np.isnan(sum(sides)), np.nan, 1 - verdict))
     return _of_numbers(outcome, (left.unusable | right.unusable) & ~settled)
 
 
+def _without_labels(value: _Value) -> _Value:
+    if not value.column.labels:
+        return value
+    return _Value(Column("", _codes(value.column)), value.undefined)
+
+
 def _chosen(choices: list[tuple[Flags, _Value]], undefined: Flags) -> _Value:
-    """In each row, the first value whose flag is set."""
+    """In each row, the first value whose flag is set. Beside numbers, labels give their codes."""
+    if any(value.column.kind == "continuous" and value.cells.filled.any() for _, value in choices):
+        choices = [(flags, _without_labels(value)) for flags, value in choices]
     cells, failed = Cells.blank(len(undefined)), np.zeros(len(undefined), bool)
     for flags, value in reversed(choices):
         cells = cells.put(flags, value.cells.part(flags))
@@ -150,24 +182,11 @@ def _cut(source: _Value, *bounds: _Value) -> _Value:
     texts = [source.column.spell(edge) for edge in edges]
     between = [f"{low} to <{high}" for low, high in itertools.pairwise(texts)]
     levels = (f"under {texts[0]}", *between, f"{texts[-1]} and over")
-    numbers = source.column.numbers
+    numbers = source.numbers
     index = np.where(np.isnan(numbers), -1, np.searchsorted(edges, numbers, side="right"))
     return _Value(
         Column("", Cells.of(levels).take(index), "ordered", levels=levels), source.unusable
     )
-
-
-def _on_scale(node: Node, other: Column, name: str) -> Node:
-    """A constant that is compared with ordered categories, on their scale."""
-    if isinstance(node, Reference | Call):
-        return node
-    if other.kind == "ordered" and name not in ("=", "<>"):
-        key = category_key(node if isinstance(node, str) else exact(node))
-        scores = {category_key(level): score for level, score in other.scores.items()}
-        if key not in scores and isinstance(node, str):
-            raise InputError(f"“{node}” is not among the categories {listed(other.levels)}.")
-        return float(scores[key]) if key in scores else node
-    return node
 
 
 def _constant(node: float | str, rows: int) -> _Value:
@@ -177,7 +196,14 @@ def _constant(node: float | str, rows: int) -> _Value:
     return _Value(Column("", cells, kind), np.zeros(rows, bool))
 
 
-def _call(call: Call, dataset: Dataset) -> _Value:
+def _compared_places(call: Call) -> list[tuple[int, int]]:
+    """The place of each argument that is compared with another, and the place of that one."""
+    if call.name == "recode":
+        return [(place, 0) for place in range(1, len(call.arguments) - 1, 2)]
+    return [(0, 1), (1, 0)] if call.name in COMPARISONS else []
+
+
+def _call(call: Call, dataset: Dataset, is_new: bool) -> _Value:
     name = call.name
     counts = _ARITHMETIC[name][1:] if name in _ARITHMETIC else _OTHERS.get(name, (2, 2))
     if name not in (*_ARITHMETIC, *_OTHERS, *COMPARISONS, "and", "or"):
@@ -185,13 +211,19 @@ def _call(call: Call, dataset: Dataset) -> _Value:
     if not counts[0] <= len(call.arguments) <= counts[1]:
         amount = "few" if len(call.arguments) < counts[0] else "many"
         raise InputError(f"{name} is given too {amount} values. Write decimals with a point.")
-    values = [_value(node, dataset) for node in call.arguments]
-    if name in COMPARISONS:
-        for side, node in enumerate(call.arguments):
-            if (scaled := _on_scale(node, values[1 - side].column, name)) is not node:
-                values[side] = _value(scaled, dataset)
-        if (values[0].column.kind == "date") != (values[1].column.kind == "date"):
-            raise InputError('Compare a date with a date, in quotation marks: "2024-12-31".')
+    values = [_value(node, dataset, is_new) for node in call.arguments]
+    if name in COMPARISONS and (values[0].column.kind == "date") != (
+        values[1].column.kind == "date"
+    ):
+        raise InputError('Compare a date with a date, in quotation marks: "2024-12-31".')
+    comparison = "=" if name == "recode" else name
+    for place, other in _compared_places(call):
+        constant, column = constant_of(call.arguments[place]), values[other].column
+        if constant is None or constant_of(call.arguments[other]) is not None:
+            continue
+        if is_new:
+            check(constant, column, comparison)
+        values[place] = _constant(as_held(constant, column, comparison), len(dataset))
     match name:
         case "=" | "<>":
             return _equality(name, *values)
@@ -200,7 +232,7 @@ def _call(call: Call, dataset: Dataset) -> _Value:
         case "missing":
             return _of_numbers(1.0 - values[0].cells.filled, values[0].undefined)
         case "if":
-            test = values[0].column.numbers
+            test = values[0].numbers
             branches = [(np.abs(test) > 0, values[1]), (test == 0, values[2])]
             return _chosen(branches, values[0].unusable)
         case "recode":
@@ -210,9 +242,9 @@ def _call(call: Call, dataset: Dataset) -> _Value:
     return _arithmetic(name, values)
 
 
-def _value(node: Node, dataset: Dataset) -> _Value:
+def _value(node: Node, dataset: Dataset, is_new: bool) -> _Value:
     if isinstance(node, Call):
-        return _call(node, dataset)
+        return _call(node, dataset, is_new)
     if isinstance(node, Reference):
         column = dataset.column(node.name)
         undefined = np.zeros(len(dataset), bool)
@@ -221,11 +253,15 @@ def _value(node: Node, dataset: Dataset) -> _Value:
     return _constant(node, len(dataset))
 
 
-def evaluate(formula: str, dataset: Dataset) -> Column:
-    """An unnamed column of the outcome."""
+def evaluate(formula: str, dataset: Dataset, is_new: bool = True) -> Column:
+    """An unnamed column of the outcome.
+
+    A formula that `is_new` may compare a column only with values that it can hold. An older one
+    is not held to that, or deleting a category's last row would be refused.
+    """
     with np.errstate(all="ignore"):
-        value = _value(parse(formula), dataset)
+        value = _value(parse(formula), dataset, is_new)
     column, cells = value.column, value.cells
     if value.undefined.any():
         cells = cells.put(value.undefined, Cells.of([UNDEFINED]))
-    return Column("", cells, column.kind, levels=column.levels, formula=formula)
+    return Column("", cells, column.kind, levels=column.levels, formula=formula, codes=column.codes)

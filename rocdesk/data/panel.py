@@ -1,13 +1,14 @@
 """Column roles to several markers, or one marker in several groups, with rows kept aligned."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from rocdesk.arrays import Floats, Integers
-from rocdesk.data.coding import case_index
+from rocdesk.data.coding import Coding, read_coding
 from rocdesk.data.lists import listed, series
+from rocdesk.data.missing_values import missing_remarks
 from rocdesk.data.roles import (
     SIGNS,
     chosen_columns,
@@ -20,11 +21,10 @@ from rocdesk.data.sample import (
     GROUP_NAMES,
     TwoGroups,
     exclusion_text,
-    groups_text,
 )
 from rocdesk.data.table import Table
 from rocdesk.errors import ChoiceNeeded, InputError
-from rocdesk.options import option
+from rocdesk.options import Categories, option
 from rocdesk.results.formats import counted
 
 MOST_COMPARED = 12
@@ -36,7 +36,8 @@ class PanelRoles:
         "columns", "Markers", "The columns with the tests' results.", default=()
     )
     status: str | None = role("status")
-    positive: str | None = role("positive")
+    positive: str | tuple[str, ...] | None = role("positive")
+    negative: str | tuple[str, ...] | None = role("negative")
     direction: str = role("direction")
     opposite: tuple[str, ...] = option(
         "columns", "Except for", "Markers that point to disease the other way.", default=()
@@ -45,19 +46,32 @@ class PanelRoles:
 
 @dataclass(frozen=True)
 class Status:
-    """`codes` has 0 for a control, 1 for a case and -1 where the status is missing."""
+    """`codes` has 0 for a control, 1 for a case and -1 where the status is missing or left out."""
 
     column: str
     codes: Integers
-    control_value: str
-    case_value: str
+    coding: Coding = field(default_factory=Coding)
 
     @staticmethod
-    def read(table: Table, column: str | None, positive: str | None) -> "Status":
+    def read(
+        table: Table, column: str | None, positive: Categories, negative: Categories = None
+    ) -> "Status":
         (column,) = chosen_columns(table, status=column)
-        codes, names = table.categories(column)
-        case = case_index(column, names, positive)
-        return Status(column, np.where(codes < 0, -1, codes == case), names[1 - case], names[case])
+        coding = read_coding(table, column, positive, negative)
+        return Status(column, coding.groups(table.column(column)), coding)
+
+    @property
+    def control_value(self) -> str:
+        return self.coding.control_value
+
+    @property
+    def case_value(self) -> str:
+        return self.coding.case_value
+
+    def n(self, controls: int, cases: int) -> dict[str, int]:
+        """The counts of the JSON output, when that many are analysed."""
+        excluded = self.codes.size - self.coding.others - controls - cases
+        return self.coding.n(controls, cases, excluded)
 
     def rows(self, kept: np.ndarray, having: str) -> tuple[Integers, Integers]:
         """The controls and the cases among the rows that are `kept`, which `having` words."""
@@ -74,12 +88,11 @@ class Status:
 
     def sample(self, marker: str, groups: Sequence[Floats], sign: int) -> TwoGroups:
         controls, cases = map(np.sort, groups)
-        excluded = self.codes.size - controls.size - cases.size
-        coding = self.column, self.control_value, self.case_value
-        return TwoGroups(controls, cases, sign, marker, *coding, excluded)
+        excluded = self.n(controls.size, cases.size)["excluded"]
+        return TwoGroups(controls, cases, sign, marker, self.column, self.coding, excluded)
 
     def describe(self, controls: int, cases: int) -> str:
-        return groups_text(self.column, (self.case_value, cases), (self.control_value, controls))
+        return self.coding.describe(self.column, controls, cases)
 
 
 @dataclass(frozen=True)
@@ -113,8 +126,7 @@ class Panel:
     def n(self) -> dict[str, int]:
         samples = [each.sample for each in self.series[: 1 if self.paired else None]]
         controls, cases = (sum(each.groups[g].size for each in samples) for g in range(2))
-        excluded = self.status.codes.size - controls - cases
-        n = {"controls": controls, "cases": cases, "excluded": excluded}
+        n = self.status.n(controls, cases)
         if self.subjects:
             n["subjects"] = int(max(each.max() for each in self.subjects)) + 1
         return n
@@ -190,7 +202,7 @@ def paired(
 ) -> Panel:
     if not roles.marker:
         raise ChoiceNeeded("Choose a marker column (--marker).")
-    status = Status.read(table, roles.status, roles.positive)
+    status = Status.read(table, roles.status, roles.positive, roles.negative)
     signs = _marker_signs(table, roles, roles.marker, status)
     columns = {name: finite_numbers(table, name) for name in signs}
     kept = np.all([~np.isnan(values) for values in columns.values()], axis=0)
@@ -217,7 +229,7 @@ def by_group(table: Table, roles: PanelRoles, group: str) -> Panel:
     if len(roles.marker) != 1:
         kind = InputError if roles.marker else ChoiceNeeded
         raise kind("To compare groups (--group), choose exactly one marker (--marker).")
-    status = Status.read(table, roles.status, roles.positive)
+    status = Status.read(table, roles.status, roles.positive, roles.negative)
     ((marker, sign),) = _marker_signs(table, roles, roles.marker, status).items()
     group = table.find(group)
     require_one_role_each([*_uses([marker], status), ("the group", group)])
@@ -242,32 +254,39 @@ def by_group(table: Table, roles: PanelRoles, group: str) -> Panel:
 
 @dataclass(frozen=True)
 class Screen:
-    """Many markers, each to be used in all the rows that have it. NaN is missing."""
+    """Many markers, each to be used in all the rows that have it. NaN is missing.
+
+    `remarks` tell of missing values in markers that the user did not name.
+    """
 
     columns: dict[str, Floats]
     signs: dict[str, int]
     status: Status
+    remarks: Sequence[str] = ()
 
     @property
     def n(self) -> dict[str, int]:
-        excluded, controls, cases = np.bincount(self.status.codes + 1, minlength=3).tolist()
-        return {"controls": controls, "cases": cases, "excluded": excluded}
+        _, controls, cases = np.bincount(self.status.codes + 1, minlength=3).tolist()
+        return self.status.n(controls, cases)
 
     def describe(self) -> str:
         n = self.n
-        return (
+        text = (
             f"{self.status.describe(n['controls'], n['cases'])} {_directions(self.signs)} Each "
             f"marker uses all the rows that have it.{exclusion_text('status', n['excluded'])}"
         )
+        return " ".join([text, *self.remarks])
 
 
 def screened(table: Table, roles: PanelRoles) -> Screen:
     """With no markers chosen, every numeric column is one."""
-    status = Status.read(table, roles.status, roles.positive)
+    status = Status.read(table, roles.status, roles.positive, roles.negative)
     markers = roles.marker or [
         name for name in table.columns if name != status.column and table.is_numeric(name)
     ]
     if not markers:
         raise InputError(f"{table.name} has no column of numbers to use as a marker.")
     signs = _marker_signs(table, roles, markers, status)
-    return Screen({name: finite_numbers(table, name) for name in signs}, signs, status)
+    columns = {name: finite_numbers(table, name) for name in signs}
+    remarks = [] if roles.marker else missing_remarks(list(map(table.column, signs)))
+    return Screen(columns, signs, status, remarks)

@@ -20,11 +20,21 @@ SIGNS = {"higher": 1, "lower": -1}
 class TwoGroupRoles:
     marker: str | None = option("column", "Marker", "The column with the test's results.")
     status: str | None = option("column", "Status", "The column that says who has the disease.")
-    positive: str | None = option(
-        "category",
+    positive: str | tuple[str, ...] | None = option(
+        "categories",
         "Cases are",
-        "The status value that means disease; plain codings such as 0/1 or yes/no need none.",
+        "The status values that mean disease; plain codings such as 0/1 or yes/no need none.",
         source="status",
+        excludes="negative",
+    )
+    negative: str | tuple[str, ...] | None = option(
+        "categories",
+        "Controls are",
+        "The status values that mean no disease, if the status has more than two. A value that "
+        "is neither a case nor a control is left out.",
+        source="status",
+        excludes="positive",
+        optional=True,
     )
     direction: str = option(
         "choice",

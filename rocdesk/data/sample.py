@@ -1,14 +1,14 @@
 """Column roles to a validated two-group sample, and the parts that other samples share."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 import numpy as np
 
 from rocdesk.arrays import Floats, Integers
 from rocdesk.data.cells import Flags
-from rocdesk.data.coding import case_index
+from rocdesk.data.coding import Coding, read_coding
 from rocdesk.data.roles import (
     SIGNS,
     TwoGroupRoles,
@@ -48,10 +48,17 @@ class TwoGroups:
     sign: int = 1
     marker: str = "marker"
     status: str = "status"
-    control_value: str = "0"
-    case_value: str = "1"
+    coding: Coding = field(default_factory=Coding)
     excluded: int = 0
     levels: Levels = ()
+
+    @property
+    def control_value(self) -> str:
+        return self.coding.control_value
+
+    @property
+    def case_value(self) -> str:
+        return self.coding.case_value
 
     @property
     def groups(self) -> tuple[Floats, Floats]:
@@ -67,26 +74,17 @@ class TwoGroups:
 
     @property
     def n(self) -> dict[str, int]:
-        return {"controls": self.controls.size, "cases": self.cases.size, "excluded": self.excluded}
+        return self.coding.n(self.controls.size, self.cases.size, self.excluded)
 
     def describe(self) -> str:
-        cases = self.case_value, self.cases.size
-        controls = self.control_value, self.controls.size
-        return (
-            f"{groups_text(self.status, cases, controls)} {direction_text(self.sign, self.marker)}"
-            + exclusion_text("marker or status", self.excluded)
-        )
+        groups = self.coding.describe(self.status, self.controls.size, self.cases.size)
+        excluded = exclusion_text("marker or status", self.excluded)
+        return f"{groups} {direction_text(self.sign, self.marker)}{excluded}"
 
     def members(self, table: Table) -> list[Flags]:
         """Which subjects of the table that this was drawn from are controls, and which cases."""
-        codes, names = table.categories(self.status)
-        return [codes == names.index(name) for name in (self.control_value, self.case_value)]
-
-
-def groups_text(status: str, cases: tuple[str, int], controls: tuple[str, int]) -> str:
-    """Each group is given as its value of the status and its size."""
-    groups = {"Cases": cases, "Controls": controls}
-    return " ".join(f"{who}: {status} = {value} ({n:,})." for who, (value, n) in groups.items())
+        groups = self.coding.groups(table.column(self.status))
+        return [groups == 0, groups == 1]
 
 
 def direction_text(sign: int, marker: str, meaning: str = "disease") -> str:
@@ -135,19 +133,19 @@ def sorted_groups(
 def two_groups(table: Table, roles: TwoGroupRoles) -> TwoGroups:
     marker, status = chosen_columns(table, marker=roles.marker, status=roles.status)
     values = finite_numbers(table, marker)
-    codes, names = table.categories(status)
-    case = case_index(status, names, roles.positive)
-    nouns = {1 - case: "control", case: "case"}
-    wanted = {code: f"{noun} ({status} = {names[code]})" for code, noun in nouns.items()}
-    controls, cases = sorted_groups(marker, values, codes, wanted)
+    coding = read_coding(table, status, roles.positive, roles.negative)
+    wanted = {
+        0: f"control ({status} = {coding.control_value})",
+        1: f"case ({status} = {coding.case_value})",
+    }
+    controls, cases = sorted_groups(marker, values, coding.groups(table.column(status)), wanted)
     return TwoGroups(
         controls,
         cases,
         sign=SIGNS[roles.direction],
         marker=marker,
         status=status,
-        control_value=names[1 - case],
-        case_value=names[case],
-        excluded=values.size - controls.size - cases.size,
+        coding=coding,
+        excluded=values.size - coding.others - controls.size - cases.size,
         levels=named_levels(table, marker),
     )

@@ -1,7 +1,7 @@
 """Find and replace, in any letter case, on the cells' text."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from rocdesk.data.computed import recomputed, with_column
 from rocdesk.data.dataset import Dataset
 from rocdesk.data.edits import entered
 from rocdesk.data.interpret import Spelling
-from rocdesk.data.numbers import decimal_mark
+from rocdesk.data.numbers import decimal_mark, is_missing
 from rocdesk.errors import InputError
 
 
@@ -49,6 +49,18 @@ class Search:
         later = found[found > row * width + min(place, width - 1)]
         return *divmod(int((later if later.size else found).min()), width), found.size
 
+    def _relabelled(self, column: Column, new: str) -> Column:
+        """A label that is reworded keeps its code and its place, unless it joins another."""
+        if column.is_numeric:
+            return column
+        for old, _ in column.codes:
+            label = self._pattern.sub(lambda _: new, old).strip()
+            if not (is_missing(label) or column.labels.is_label(label)):
+                codes = tuple((label if name == old else name, code) for name, code in column.codes)
+                levels = tuple(label if level == old else level for level in column.levels)
+                column = replace(column, codes=codes, levels=levels)
+        return column
+
     def replaced(self, dataset: Dataset, new: str) -> tuple[Dataset, int]:
         """The dataset, and the number of cells changed. Computed columns are passed over."""
         changed, count, pattern = dataset, 0, self._pattern
@@ -56,7 +68,8 @@ class Search:
             if not column.formula and (rows := self._matches(column)).any():
                 raw = Cells.of(pattern.sub(lambda _: new, t) for t in column.part(rows).texts())
                 spelling = Spelling(decimal_mark("the replacement", raw.words * column.is_numeric))
-                changed = with_column(changed, column.name, entered(column, rows, raw, spelling))
+                edited = self._relabelled(entered(column, rows, raw, spelling), new)
+                changed = with_column(changed, column.name, edited)
                 count += int(rows.sum())
         if not count:
             raise self._nothing()

@@ -6,6 +6,7 @@ from rocdesk.data.cells import Cells
 from rocdesk.data.column import Column
 from rocdesk.data.dataset import Dataset
 from rocdesk.data.numbers import parse_limit
+from rocdesk.data.remedies import holds_ratings
 
 MOST_LEVELS = 200
 
@@ -31,6 +32,7 @@ class Choices:
     has_limits: bool
     stray_text: str
     stray_words: list[str]
+    holds_ratings: bool
 
 
 def choices(dataset: Dataset, name: str) -> Choices:
@@ -45,4 +47,5 @@ def choices(dataset: Dataset, name: str) -> Choices:
         has_limits=any(map(parse_limit, pooled.cells.words)),
         stray_text=stray_text(column),
         stray_words=[text for text in map(column.spell, strays) if not parse_limit(text)],
+        holds_ratings=holds_ratings(column),
     )

@@ -43,7 +43,11 @@ def _made_columns(dataset: Dataset, rows: int) -> list[Column]:
     model = next((part for part in parts if part.kind == "ordered"), parts[0])
     cells = Cells.joined([retyped(part, model.kind).present for part in parts])
     limits = next((part.limits for part in parts if part.limits), "")
-    values = Column(value, cells, model.kind, levels=model.levels, limits=limits)
+    emptied = tuple(dict.fromkeys(code for part in parts for code in part.missing))
+    codes = model.codes if all(part.codes == model.codes for part in parts) else ()
+    values = Column(
+        value, cells, model.kind, levels=model.levels, limits=limits, codes=codes, emptied=emptied
+    )
     return [values, Column(group, labels, "category")]
 
 
@@ -87,6 +91,8 @@ def _picks(dataset: Dataset, included: Flags) -> tuple[Integers | None, list[str
         filled = np.concatenate([included & column.cells.filled for column in columns])
         plain = [replace(column, limits="", levels=()) for column in columns]
         remarks = [remark for column in plain for remark in column.remarks()]
+        if emptied := list(dict.fromkeys(word for column in columns for word in column.emptied)):
+            remarks.append(f"Cells that read {listed(emptied)} in the file were taken as empty.")
         if lost := sum(int(column.cells.filled[~included].sum()) for column in columns):
             remarks.insert(0, f"The rows left out hold {counted(lost, 'value')} of theirs.")
         return np.flatnonzero(filled), [f"The groups are the columns {listed(names)}.", *remarks]
@@ -113,7 +119,7 @@ def _check_alike(columns: list[Column]) -> None:
 
 
 def included_rows(dataset: Dataset) -> Flags:
-    return passes_filter(dataset) & ~dataset.excluded
+    return passes_filter(dataset, is_new=False) & ~dataset.excluded
 
 
 def subjects(dataset: Dataset) -> Table:
@@ -145,5 +151,8 @@ def basis(dataset: Dataset, names: Iterable[str]) -> tuple[object, ...]:
         stacked_names(dataset) if dataset.shape != "subjects" else None,
         (dataset.filter, dataset.shape, dataset.shape_columns),
         np.flatnonzero(dataset.excluded).tobytes(),
-        [c and (c.cells, c.kind, c.missing, c.levels, c.limits, c.formula) for c in columns],
+        [
+            c and (c.cells, c.kind, c.missing, c.levels, c.limits, c.formula, c.codes)
+            for c in columns
+        ],
     )

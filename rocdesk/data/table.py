@@ -13,9 +13,10 @@ from rocdesk.arrays import Floats, Integers
 from rocdesk.data.cells import Cells, Flags
 from rocdesk.data.column import Column
 from rocdesk.data.formula_syntax import inputs_of
-from rocdesk.data.lists import joined_list, listed
-from rocdesk.data.natural_order import has_plain_order
-from rocdesk.data.numbers import category_key, is_numeral, parse_limit
+from rocdesk.data.lists import listed
+from rocdesk.data.missing_values import missing_remarks
+from rocdesk.data.numbers import category_key
+from rocdesk.data.remedies import remedy
 from rocdesk.errors import InputError
 from rocdesk.results.formats import counted
 
@@ -77,6 +78,10 @@ class Table:
             self._picked[name] = replace(source, cells=cells)
         return self._picked[name]
 
+    def whole_column(self, name: str) -> Column:
+        """With the rows that were left out too."""
+        return self._sources[name]
+
     def with_settings(self, name: str, **settings: Any) -> "Table":
         """`settings` are fields of that column."""
         sources = self._sources | {name: replace(self._sources[name], **settings)}
@@ -104,7 +109,9 @@ class Table:
         for name in wanted:
             inputs = dict.fromkeys(inputs_of(self._sources[name].formula))
             wanted += [each for each in inputs if each in self._sources and each not in wanted]
-        return [remark for name in wanted for remark in self.column(name).remarks()]
+        columns = list(map(self.column, wanted))
+        remarks = [remark for column in columns for remark in column.remarks()]
+        return remarks + missing_remarks(columns[: len(names)], columns[len(names) :])
 
     def is_numeric(self, column: str) -> bool:
         return self._sources[column].is_numeric
@@ -122,7 +129,7 @@ class Table:
         wanted = {"date": "dates", "ordered": "its ordered categories"}.get(found.kind, "numbers")
         raise InputError(
             f"The column “{column}” must hold {wanted}, but has the text “{text}” in "
-            f"{self.place(rows)}. {_remedy(found, text)}"
+            f"{self.place(rows)}. {remedy(found, text)}"
         )
 
     def categories(self, column: str) -> tuple[Integers, list[str]]:
@@ -130,7 +137,7 @@ class Table:
         found = self.column(column)
         if (rows := found.failures).size:
             raise InputError(
-                f"The column “{column}” is undefined in {self.place(rows)}. {_remedy(found, '')}"
+                f"The column “{column}” is undefined in {self.place(rows)}. {remedy(found, '')}"
             )
         return found.categories
 
@@ -142,33 +149,3 @@ class Table:
         if len(found.categories[1]) > most:
             return []
         return found.ordered_categories()
-
-
-def _remedy(column: Column, text: str) -> str:
-    if column.failures.size:
-        return f"Its formula, {column.formula}, has no value there. Correct it or its inputs."
-    if column.kind == "ordered" and column.levels:
-        return "Give it a place in the order, under Data > Column settings (--category-order)."
-    if text.endswith("%") and is_numeral(text[:-1]):
-        return "Remove the % signs with Find and replace, and make the column Continuous."
-    if not column.is_numeric:
-        names = column.categories[1]
-        is_plain = len(names) <= 20 and (column.levels or has_plain_order(names))
-        proposal = f" ({joined_list(column.ordered_categories())})" if is_plain else ""
-        return (
-            "If these are ratings or yes/no results, make the column Ordered and confirm their "
-            f"order{proposal}, under Data > Column settings (--category-order). Otherwise pick "
-            "another column."
-        )
-    if column.kind == "date":
-        return "Write it as 2024-12-31, or give the order of day and month on importing (--dates)."
-    if parse_limit(text):
-        return (
-            "Use the analysis of detection limits (detection-limit), which takes such a marker as "
-            "it is, or choose how these values are to count, under Data > Column settings "
-            "(--detection-limits)."
-        )
-    return (
-        "Replace it with a number, or with a limit such as <0.01 if it was too low to measure. If "
-        "there was no result, declare it a missing code under Data > Column settings (--missing)."
-    )

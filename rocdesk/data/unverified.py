@@ -1,11 +1,11 @@
 """Column roles to a validated sample whose true status is wholly or partly unknown."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from rocdesk.arrays import Floats, Integers
-from rocdesk.data.coding import case_index, completed
+from rocdesk.data.coding import Coding, chosen_coding, completed
 from rocdesk.data.covariates import columns_option, read_covariate
 from rocdesk.data.numbers import category_key
 from rocdesk.data.roles import (
@@ -22,7 +22,7 @@ from rocdesk.data.sample import (
 from rocdesk.data.table import Table
 from rocdesk.data.terms import Terms, terms_of
 from rocdesk.errors import InputError
-from rocdesk.options import option
+from rocdesk.options import Categories, as_tuple, option
 from rocdesk.results.formats import counted
 
 FEWEST_SUBJECTS, FEWEST_VALUES = 30, 5
@@ -58,7 +58,8 @@ class UnverifiedRoles:
         unset="none",
         group=VERIFIED,
     )
-    positive: str | None = role("positive", source="verified", group=VERIFIED)
+    positive: str | tuple[str, ...] | None = role("positive", source="verified", group=VERIFIED)
+    negative: str | tuple[str, ...] | None = role("negative", source="verified", group=VERIFIED)
     risk_covariate: tuple[str, ...] = columns_option(
         "For the risk", "Characteristics that change the chance of disease.", COVARIATES
     )
@@ -71,11 +72,12 @@ class UnverifiedRoles:
 
 @dataclass(frozen=True)
 class Verdicts:
-    """A yes/no column: 1 for its `positive` value, 0 for any other, -1 where empty."""
+    """A yes/no column: 1 for its `positive` value, 0 for a negative, and otherwise -1."""
 
     column: str
     positive: str
     codes: Integers
+    coding: Coding = field(default_factory=Coding)
 
     def count(self, code: int) -> int:
         return int((self.codes == code).sum())
@@ -124,15 +126,23 @@ class Unverified:
                 f" Verified: {counted(known.count(1), 'case')} ({known.column} = {known.positive}) "
                 f"and {counted(known.count(0), 'control')}."
             )
+            if known.coding.left_out:
+                text += f" Taken as not verified: {known.coding.left_out_text(known.column)}."
         return text + exclusion_text(self.needed, self.excluded)
 
 
-def _verdicts(table: Table, name: str, positive: str | None, keep: Integers) -> Verdicts:
-    codes, values = table.categories(name)
-    values = completed(values)  # only cases, or only controls, may have been verified
-    lone_cases = len(values) == 1 and category_key(positive or "") == category_key(values[0])
-    case = 0 if lone_cases else case_index(name, values, positive)
-    return Verdicts(name, values[case], np.where(codes < 0, -1, codes == case)[keep])
+def _verdicts(
+    table: Table, name: str, positive: Categories, negative: Categories, keep: Integers
+) -> Verdicts:
+    column = table.column(name)
+    # Only cases, or only controls, may have been verified.
+    values = completed(table.categories(name)[1])
+    named = [category_key(column.labels.label_of(each)) for each in as_tuple(positive)]
+    if len(values) == 1 and category_key(values[0]) in named:
+        coding = Coding((), tuple(values))
+    else:
+        coding = chosen_coding(table, name, positive, negative, values)
+    return Verdicts(name, coding.case_value, coding.groups(column)[keep], coding)
 
 
 def _reference(table: Table, name: str, positive: str | None, keep: Integers) -> Verdicts:
@@ -143,7 +153,7 @@ def _reference(table: Table, name: str, positive: str | None, keep: Integers) ->
             "needs exactly two: positive and negative. Leave any doubtful result empty."
         )
     try:
-        return _verdicts(table, name, positive, keep)
+        return _verdicts(table, name, positive, None, keep)
     except InputError as error:
         raise type(error)(
             f"The reference test “{name}” has the values “{values[0]}” and “{values[1]}”. Choose "
@@ -187,7 +197,7 @@ def unverified(table: Table, roles: UnverifiedRoles) -> Unverified:
         values[keep],
         table.rows(keep),
         _reference(table, reference, roles.reference_positive, keep) if reference else None,
-        _verdicts(table, verified, roles.positive, keep) if verified else None,
+        _verdicts(table, verified, roles.positive, roles.negative, keep) if verified else None,
         terms_of(columns[0], keep),
         terms_of(columns[1], keep),
         values.size - keep.size,
