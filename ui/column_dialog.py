@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
@@ -18,6 +19,7 @@ from rocdesk.data.dataset import Dataset
 from rocdesk.data.detection import TREATMENTS
 from rocdesk.data.lists import joined_list, listed, split_list
 from rocdesk.data.strays import MOST_LEVELS, Choices, choices
+from rocdesk.data.value_labels import ValueLabels
 from rocdesk.errors import InputError
 from ui import labels
 from ui.controls import choice_box, list_box
@@ -26,9 +28,11 @@ from ui.dialogs import FormDialog
 
 
 class _Order(QWidget):
-    def __init__(self, levels: list[str]) -> None:
+    def __init__(self, levels: list[str], value_labels: ValueLabels) -> None:
         super().__init__()
-        self.list = list_box(levels)
+        self.list = list_box(map(value_labels.caption, levels))
+        for place, level in enumerate(levels):
+            self.list.item(place).setData(Qt.ItemDataRole.UserRole, level)
         self.list.setAccessibleName("Order, lowest first")
         self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.list.setFixedHeight(130)
@@ -46,7 +50,8 @@ class _Order(QWidget):
 
     @property
     def levels(self) -> tuple[str, ...]:
-        return tuple(self.list.item(row).text() for row in range(self.list.count()))
+        items = map(self.list.item, range(self.list.count()))
+        return tuple(item.data(Qt.ItemDataRole.UserRole) for item in items)
 
     def move_current(self, step: int) -> None:
         row = self.list.currentRow()
@@ -70,12 +75,18 @@ class ColumnDialog(FormDialog):
         self.formula.setPlaceholderText("None: keep the values as they are")
         self.kind = choice_box(KINDS, column.kind)
         self.limits = choice_box({"": "Not chosen yet", **TREATMENTS}, column.limits)
-        self.order = _Order(offered.levels)
+        self.order = _Order(offered.levels, column.labels)
+        self.codes = list_box(column.labels.captions())
+        self.codes.setAccessibleName("Codes and labels")
+        self.codes.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self.codes.setFixedHeight(self.codes.sizeHintForRow(0) * min(self.codes.count(), 6) + 6)
+        self.make_ordered = QPushButton("Put these ratings in order", autoDefault=False)
         words = labels.literal(listed([word[:20] for word in offered.stray_words], 2))
         self.declare = QPushButton(f"Treat {words} as missing", autoDefault=False)
-        self._strays = labels.label(
-            f"{offered.stray_text} Correct it in the grid, change the type, or choose here."
-        )
+        advice = "Correct it in the grid, change the type, or choose here."
+        if offered.holds_ratings:
+            advice = "These look like ratings, which need an order."
+        self._strays = labels.label(f"{offered.stray_text} {advice}")
         for title, widget in (
             ("&Name", self.name),
             ("&Description", self.label),
@@ -83,14 +94,17 @@ class ColumnDialog(FormDialog):
             ("&Formula", self.formula),
             ("&Type", self.kind),
             ("Order, lowest first", self.order),
+            ("Codes and labels", self.codes),
             ("&Missing codes", self.missing),
         ):
             self.form.addRow(title, widget)
         self.form.addRow(self._strays)
         self.form.addRow("Detection &limits", self.limits)
+        self.form.addRow("", self.make_ordered)
         self.form.addRow("", self.declare)
         self.form.setRowVisible(self.formula, bool(column.formula))
         self.kind.currentIndexChanged.connect(self._show_rows)
+        self.make_ordered.clicked.connect(self._make_ordered)
         self.declare.clicked.connect(self._declare)
         self._show_rows()
 
@@ -98,10 +112,16 @@ class ColumnDialog(FormDialog):
         kind, offered = self.kind.currentData(), self._offered
         is_same = kind == self._column.kind
         self.form.setRowVisible(self.order, kind == "ordered")
+        self.form.setRowVisible(self.codes, kind != "ordered" and bool(self._column.codes))
+        self.form.setRowVisible(self.make_ordered, is_same and offered.holds_ratings)
         self.form.setRowVisible(self.limits, kind == "continuous" and offered.has_limits)
         self.form.setRowVisible(self._strays, is_same and bool(offered.stray_text))
-        self.form.setRowVisible(self.declare, is_same and bool(offered.stray_words))
+        can_declare = bool(offered.stray_words) and not offered.holds_ratings
+        self.form.setRowVisible(self.declare, is_same and can_declare)
         self.adjustSize()
+
+    def _make_ordered(self) -> None:
+        self.kind.setCurrentIndex(self.kind.findData("ordered"))
 
     def _declare(self) -> None:
         codes = (*split_list(self.missing.text()), *self._offered.stray_words)

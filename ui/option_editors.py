@@ -1,17 +1,17 @@
 """One editor for each kind of declared option."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSizePolicy, QWidget
 
 from rocdesk.data.classes import plain_order
 from rocdesk.data.coding import plain_positive
-from rocdesk.data.lists import joined_list, split_list
+from rocdesk.data.lists import joined_list, shortened, split_list
 from rocdesk.data.numbers import category_key
 from rocdesk.data.table import Table
-from rocdesk.options import Option
+from rocdesk.options import Option, as_tuple
 from ui import labels
 from ui.controls import ComboBox, stack
 
@@ -25,6 +25,24 @@ def _captions(table: Table | None) -> dict[str, str]:
     }
 
 
+def _categories(table: Table | None, source: str | None) -> dict[str, str]:
+    """The categories of a column that has few, each with its code if it has one."""
+    if table is None or not source:
+        return {}
+    return {
+        name: table.column(source).labels.caption(name) for name in table.few_categories(source)
+    }
+
+
+def _named(table: Table | None, source: str | None, texts: Sequence[str]) -> list[str]:
+    """The categories that the texts name, in whatever spelling or by their codes."""
+    by_key = {category_key(name): name for name in _categories(table, source)}
+    if table is None or not source or not by_key:
+        return []
+    keys = map(category_key, table.column(source).labels.labels_of(texts))
+    return [by_key[key] for key in keys if key in by_key]
+
+
 class Editor(QWidget):
     """`edited` carries the option's name and raw value, and fires for the user's changes only."""
 
@@ -33,6 +51,7 @@ class Editor(QWidget):
     def __init__(self, option: Option) -> None:
         super().__init__()
         self.option = option
+        self.is_needed = True
         self.setToolTip(labels.rich(option.help))
         self._layout = stack(self, spacing=2)
 
@@ -75,11 +94,13 @@ class PickEditor(Editor):
             items |= {None: option.unset.capitalize()} if option.optional else {}
             items.update(_captions(table).items())
         elif table is not None and (source := values.get(option.source)):
-            categories = table.few_categories(source)
+            categories = _categories(table, source)
             items |= {None: option.unset.capitalize()} if option.optional else {}
-            items.update((category, category) for category in categories)
-            if not (value or option.optional):
-                value = plain_positive(categories)
+            items.update(categories.items())
+            if value:
+                value = next(iter(_named(table, source, as_tuple(value))), "")
+            elif not (option.optional or values.get(option.excludes)):
+                value = plain_positive(list(categories))
         if [*items.items()] != [*self._items.items()]:
             self._items = items
             self.box.clear()
@@ -89,6 +110,54 @@ class PickEditor(Editor):
 
     def _pick(self, index: int) -> None:
         self.edited.emit(self.option.name, list(self._items)[index])
+
+
+class CategoriesEditor(PickEditor):
+    """The cases or the controls. Of two values one is picked; of more, any may be ticked."""
+
+    def __init__(self, option: Option) -> None:
+        super().__init__(option)
+        self._pool: list[QCheckBox] = []
+        self.ticks: dict[str, QCheckBox] = {}
+        self.left_out = labels.label(quiet=True)
+        self._layout.addWidget(self.left_out)
+
+    def _add_tick(self) -> None:
+        tick = QCheckBox()
+        tick.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        tick.clicked.connect(self._tick)
+        self._layout.insertWidget(self._layout.count() - 1, tick)
+        self.setTabOrder(self._pool[-1] if self._pool else self.box, tick)
+        self._pool.append(tick)
+
+    def display(self, table: Table | None, values: Mapping[str, Any]) -> None:
+        super().display(table, values)
+        option, source = self.option, values.get(self.option.source)
+        given, rival = (as_tuple(values.get(name)) for name in (option.name, option.excludes))
+        chosen, taken = _named(table, source, given), _named(table, source, rival)
+        captions = _categories(table, source)
+        if len(captions) <= 2 and len(given) <= (0 if option.optional else 1):
+            captions = {}
+        while len(self._pool) < len(captions):
+            self._add_tick()
+        self.ticks = dict(zip(captions, self._pool, strict=False))
+        for place, tick in enumerate(self._pool):
+            tick.setVisible(place < len(captions))
+        for name, tick in self.ticks.items():
+            tick.setText(labels.literal(captions[name]))
+            tick.setAccessibleName(f"{option.label}: {captions[name]}")
+            tick.setChecked(name in chosen)
+            tick.setEnabled(name in chosen or name not in taken)
+        self.box.setVisible(not captions)
+        self.setFocusProxy(self._pool[0] if captions else self.box)
+        self.is_needed = bool(captions) or not option.optional
+        others = [name for name in captions if name not in chosen and name not in taken]
+        self.left_out.setText(f"Left out: {shortened(others, 6)}")
+        self.left_out.setVisible(bool(option.optional and chosen and taken and others))
+
+    def _tick(self) -> None:
+        ticked = [name for name, tick in self.ticks.items() if tick.isChecked()]
+        self.edited.emit(self.option.name, self.option.parse(ticked))
 
 
 class ChecksEditor(Editor):
@@ -166,16 +235,15 @@ class OrderEditor(Editor):
 
     def display(self, table: Table | None, values: Mapping[str, Any]) -> None:
         source = values.get(self.option.source) or ""
-        categories = [] if table is None else table.few_categories(source)
-        by_key = {category_key(category): category for category in categories}
-        keys = map(category_key, split_list(values.get(self.option.name) or ""))
-        self._chosen = [by_key[key] for key in keys if key in by_key]
+        captions = _categories(table, source)
+        categories = list(captions)
+        self._chosen = _named(table, source, split_list(values.get(self.option.name) or ""))
         if table is not None and categories and not self._chosen:
             self._chosen = plain_order(table.column(source))
         for place, box in enumerate(self.boxes):
             if categories != self._categories:
                 box.clear()
-                box.addItems(categories)
+                box.addItems(list(captions.values()))
             filled = place < len(self._chosen)
             box.setCurrentIndex(categories.index(self._chosen[place]) if filled else -1)
             box.setEnabled(bool(categories) and place <= len(self._chosen))
@@ -215,5 +283,10 @@ class TextEditor(Editor):
 def editor_for(option: Option) -> Editor:
     if option.kind in ("column", "category", "choice"):
         return PickEditor(option)
-    editors = {"choices": ChecksEditor, "columns": ColumnsEditor, "order": OrderEditor}
+    editors = {
+        "categories": CategoriesEditor,
+        "choices": ChecksEditor,
+        "columns": ColumnsEditor,
+        "order": OrderEditor,
+    }
     return editors.get(option.kind, TextEditor)(option)

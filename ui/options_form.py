@@ -94,7 +94,8 @@ class OptionsForm(QWidget):
         idle = entry.analysis.idle(entry.values)
         for form, fold, names in self._groups:
             for name in names:
-                form.setRowVisible(self.editors[name], name not in idle)
+                editor = self.editors[name]
+                form.setRowVisible(editor, editor.is_needed and name not in idle)
             if fold:
                 used = [self.editors[name].option for name in names if name not in idle]
                 fold.display(bool(used), sum(_is_given(each, entry) for each in used))
