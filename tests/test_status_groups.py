@@ -86,12 +86,11 @@ OWN_VALUES = {
     "yes-no": {"marker": "test"},
     "decision-curve": {"prevalence": 0.2},
 }
-NEED_PATCH = ("clustered", "yes-no")
 TWO_GROUP_ANALYSES = [
     name
     for name, analysis in ANALYSES.items()
     if {"status", "positive"} <= {option.name for option in analysis.settings}
-    and name not in ("time-dependent", *NEED_PATCH)
+    and name not in ("time-dependent", "clustered", "yes-no")
 ]
 
 
