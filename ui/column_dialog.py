@@ -94,10 +94,11 @@ class ColumnDialog(FormDialog):
             ("&Formula", self.formula),
             ("&Type", self.kind),
             ("Order, lowest first", self.order),
-            ("Codes and labels", self.codes),
             ("&Missing codes", self.missing),
         ):
             self.form.addRow(title, widget)
+        if column.codes:
+            self.form.insertRow(self.form.rowCount() - 1, "Codes and labels", self.codes)
         self.form.addRow(self._strays)
         self.form.addRow("Detection &limits", self.limits)
         self.form.addRow("", self.make_ordered)
@@ -112,7 +113,8 @@ class ColumnDialog(FormDialog):
         kind, offered = self.kind.currentData(), self._offered
         is_same = kind == self._column.kind
         self.form.setRowVisible(self.order, kind == "ordered")
-        self.form.setRowVisible(self.codes, kind != "ordered" and bool(self._column.codes))
+        if self._column.codes:  # an order shows them itself
+            self.form.setRowVisible(self.codes, kind != "ordered")
         self.form.setRowVisible(self.make_ordered, is_same and offered.holds_ratings)
         self.form.setRowVisible(self.limits, kind == "continuous" and offered.has_limits)
         self.form.setRowVisible(self._strays, is_same and bool(offered.stray_text))

@@ -122,9 +122,10 @@ def test_an_order_is_confirmed(driver):
     driver.command("Column &settings…")
     dialog = driver.dialog(ColumnDialog)
     driver.choose(dialog.kind, "Ordered")
+    assert dialog.order.levels == ("low", "high")
     dialog.order.move_current(1)
     driver.click(dialog.ok_button)
-    assert area(driver) == pytest.approx(6 / 9)
+    assert area(driver) == pytest.approx(3 / 9)
 
 
 def test_formulas_filters_and_splitting(driver):
