@@ -90,7 +90,7 @@ TWO_GROUP_ANALYSES = [
     name
     for name, analysis in ANALYSES.items()
     if {"status", "positive"} <= {option.name for option in analysis.settings}
-    and name not in ("time-dependent", "clustered", "yes-no")
+    and name != "time-dependent"
 ]
 
 

@@ -9,6 +9,7 @@ from rocdesk import __version__
 from rocdesk.analyses import writeup
 from rocdesk.analyses.split import SPLIT_BY, Split, split
 from rocdesk.analyses.thinning import kept_draws
+from rocdesk.data.named_values import with_categories_as_numbers
 from rocdesk.data.sample import Sample
 from rocdesk.data.table import Table
 from rocdesk.errors import InputError
@@ -79,6 +80,8 @@ class Analysis:
         Beside the analysis's own options, `values` may hold `SPLIT_BY`.
         """
         own = {name: value for name, value in values.items() if name != SPLIT_BY.name}
+        if table is not None:
+            own = with_categories_as_numbers(table, self.settings, own)
         options: Any = build(self.options, own)
         if table is None:
             return Job(self, self.prepare(table, options), options)

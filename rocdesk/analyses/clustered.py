@@ -41,6 +41,7 @@ def prepare(table: Table, options: Options) -> Panel:
         marker=(options.marker,),
         status=options.status,
         positive=options.positive,
+        negative=options.negative,
         direction=options.direction,
     )
     return paired(table, roles, options.subject)

@@ -43,6 +43,7 @@ def _round_values(x: Floats, low: float, high: float) -> list[float]:
 
 def _value(covariate: Covariate, text: str, sample: CovariateSample) -> float:
     if covariate.levels:
+        text = covariate.labels.label_of(text)
         keys = [category_key(level) for level in covariate.levels]
         if category_key(text) in keys:
             return keys.index(category_key(text))

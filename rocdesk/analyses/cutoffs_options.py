@@ -54,6 +54,7 @@ class Options(rule_source.SourceOptions):
         "Cut-off chosen on these data",
         "One that you picked after seeing these data, as by dragging. It is the one reported.",
         source="marker",
+        scale_of="marker",
         unset="none",
         group=CRITERIA,
     )
@@ -62,6 +63,7 @@ class Options(rule_source.SourceOptions):
         "Interval edges",
         "Where to divide the marker for interval likelihood ratios; by default, at its quintiles.",
         default=(),
+        scale_of="marker",
         group=CRITERIA,
     )
     replicates: int = replicates_option(fewest=0)

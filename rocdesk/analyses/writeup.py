@@ -6,6 +6,7 @@ Each takes what was really computed, so that the text follows every option and f
 
 from collections.abc import Iterable, Mapping
 
+from rocdesk.data.coding import Coding
 from rocdesk.data.lists import series
 from rocdesk.data.panel import Panel, Status, markers_by_sign
 from rocdesk.data.sample import TwoGroups
@@ -66,15 +67,20 @@ def in_turn(estimates: Iterable[Estimate], styles: Iterable[Style] = ()) -> list
     return texts
 
 
-def _groups(status: str, case_value: str, control_value: str, units: str = "subjects") -> str:
-    return (
+def _groups(status: str, coding: Coding, units: str = "subjects") -> str:
+    cases, controls, left_out = (
+        series((f"“{value}”" for value in values), "or")
+        for values in (coding.cases, coding.controls, coding.left_out)
+    )
+    return paragraph(
         f"Disease status was given by the variable “{status}”: {units} with the value "
-        f"“{case_value}” were cases and those with “{control_value}” were controls."
+        f"{cases} were cases and those with {controls} were controls.",
+        left_out and f"Those with {left_out} ({coding.others:,}) were left out.",
     )
 
 
 def coding(status: Status, units: str = "subjects") -> str:
-    return _groups(status.column, status.case_value, status.control_value, units)
+    return _groups(status.column, status.coding, units)
 
 
 def direction(marker: str, sign: int) -> str:
@@ -98,7 +104,7 @@ def design(
     `excluded` counts any subjects that the sample does not know of.
     """
     return paragraph(
-        _groups(sample.status, sample.case_value, sample.control_value),
+        _groups(sample.status, sample.coding),
         direction(sample.marker, sample.sign),
         missing(sample.excluded + excluded, needed),
     )
@@ -129,16 +135,18 @@ def included(n: Mapping[str, int], noun: str = "subject") -> str:
     Where it also counts "subjects", each of those may have several observations.
     """
     cases, controls = n["cases"], n["controls"]
+    ending = f"{excluded(n.get('excluded', 0))}."
+    if others := n.get("other_classes"):
+        verb = "was" if others == 1 else "were"
+        ending += f" A further {others:,} had another status and {verb} left out."
     if "subjects" in n:
         return (
             f"The analysis included {cases + controls:,} observations ({cases:,} with and "
-            f"{controls:,} without disease) on {n['subjects']:,} subjects"
-            f"{excluded(n.get('excluded', 0))}."
+            f"{controls:,} without disease) on {n['subjects']:,} subjects{ending}"
         )
     return (
         f"The analysis included {formats.counted(cases + controls, noun)} "
-        f"({formats.counted(cases, 'case')} and {formats.counted(controls, 'control')})"
-        f"{excluded(n.get('excluded', 0))}."
+        f"({formats.counted(cases, 'case')} and {formats.counted(controls, 'control')}){ending}"
     )
 
 

@@ -27,7 +27,8 @@ class Roles:
         "category", "Positive result", "The test's value that points to disease.", source="marker"
     )
     status: str | None = role("status")
-    positive: str | None = role("positive")
+    positive: str | tuple[str, ...] | None = role("positive")
+    negative: str | tuple[str, ...] | None = role("negative")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,8 +50,7 @@ class TwoByTwo:
 
     @property
     def n(self) -> dict[str, int]:
-        excluded = self.status.codes.size - self.controls - self.cases
-        return {"controls": self.controls, "cases": self.cases, "excluded": excluded}
+        return self.status.n(self.controls, self.cases)
 
     def describe(self) -> str:
         excluded = self.n["excluded"]
@@ -66,7 +66,7 @@ def prepare(table: Table, options: Options) -> TwoByTwo:
     if options.marker is None:
         raise ChoiceNeeded("Choose the column with the test's results (--marker).")
     status, marker = (
-        Status.read(table, options.status, options.positive),
+        Status.read(table, options.status, options.positive, options.negative),
         table.find(options.marker),
     )
     if marker == status.column:
@@ -78,6 +78,7 @@ def prepare(table: Table, options: Options) -> TwoByTwo:
             "but a yes/no test has two. For a graded result, use the analysis of cut-offs."
         )
     keys, chosen = list(map(category_key, names)), options.test_positive or plain_positive(names)
+    chosen = chosen and table.column(marker).labels.label_of(chosen)
     if chosen is None or category_key(chosen) not in keys:
         raise (ChoiceNeeded if chosen is None else InputError)(
             f"“{marker}” has the values {listed(names)}. Choose the one that points to disease "

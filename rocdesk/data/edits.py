@@ -16,6 +16,7 @@ from rocdesk.data.dataset import Dataset, free_name
 from rocdesk.data.formula_syntax import inputs_of, parse, with_names
 from rocdesk.data.interpret import Spelling, guess_kind, retyped, typed_cells
 from rocdesk.data.lists import listed
+from rocdesk.data.named_values import with_order_settled
 from rocdesk.data.numbers import category_key, decimal_mark
 from rocdesk.errors import InputError
 
@@ -156,10 +157,9 @@ def configure_column(dataset: Dataset, name: str, **settings: Any) -> Dataset:
     column = dataset.column(name)
     if "formula" in settings:
         settings["formula"] = _checked(settings["formula"], dataset)
-    levels = settings.get("levels", ())
-    if len({category_key(level) for level in levels}) < len(levels):
-        raise InputError(f"The order of “{column.name}” names a category twice.")
     new = replace(retyped(column, settings.get("kind", column.kind)), **settings)
+    if "levels" in settings or "kind" in settings:
+        new = with_order_settled(new)
     if new.kind == "ordered" and new.missing:  # a missing code takes no place in the order
         coded = replace(new, cells=Cells.of(new.levels)).coded_missing
         new = replace(new, levels=tuple(itertools.compress(new.levels, ~coded)))

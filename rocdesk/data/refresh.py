@@ -28,6 +28,7 @@ def _like(old: Column, new: Column) -> Column:
         missing=tuple(dict.fromkeys(old.missing + new.missing)),
         levels=old.levels or new.levels,
         limits=old.limits,
+        codes=new.codes or old.codes,
     )
 
 

@@ -126,13 +126,17 @@ class Entry:
             if not option.source or values.get(option.source) != status:
                 continue
             value = values.get(option.name)
-            if option.name == "positive" and not value:
+            if option.name == "positive" and not (value or values.get("negative")):
                 # The new name may no longer say who the cases are.
                 value = plain_positive(list(dataset.shape_columns))
             if isinstance(value, str):
                 parts = split_list(value) if option.kind == "order" else [value]
                 names = [new if category_key(p) == category_key(old) else p for p in parts]
                 values[option.name] = joined_list(names) if option.kind == "order" else names[0]
+            elif value and option.kind == "categories":
+                values[option.name] = tuple(
+                    new if category_key(name) == category_key(old) else name for name in value
+                )
         return replace(self, values=values)
 
 

@@ -3,14 +3,18 @@
 import hashlib
 import json
 from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
 from rocdesk.analyses.split import SPLIT_BY
 from rocdesk.data import table as data
 from rocdesk.data.classes import PLACES
+from rocdesk.data.coding import read_coding
 from rocdesk.data.dataset import Dataset
 from rocdesk.data.import_options import ImportOptions
+from rocdesk.data.lists import shortened
 from rocdesk.data.sample import GROUP_NAMES
 from rocdesk.data.subjects import subjects
 from rocdesk.options import Option, declared
@@ -78,7 +82,7 @@ class Provenance:
         for key in [key for key in n if key.startswith("missing_")]:
             steps.append((f"Of those, for a {key.replace('_', ' ')}", n.pop(key)))
         if others := n.pop("other_classes", 0):
-            steps.append(("Excluded as another class", others))
+            steps.append((self._other_classes(), others))
         if groups := next((each for each in _GROUPS if n.keys() >= set(each)), None):
             total = sum(n[key] for key in groups) if len(groups) > 1 else n.pop(groups[0])
             steps.append(("Analysed", total))
@@ -86,6 +90,16 @@ class Provenance:
             steps.append((_COUNTS.get(key, f"Of those, {key.replace('_', ' ')}"), count))
         rows: list[list[Cell]] = [[label, Number(count, "count")] for label, count in steps]
         return Table("Flow of subjects", ["", "Number"], rows)
+
+    def _other_classes(self) -> str:
+        """The flow's words for the subjects who were left out for their status."""
+        options: Mapping[str, Any] = self._result.options
+        table = self._subjects
+        if table is None or not (options.get("positive") and options.get("negative")):
+            return "Excluded as another class"
+        status = table.find(options["status"])
+        coding = read_coding(table, status, options["positive"], options["negative"])
+        return f"Left out: {status} = {shortened(list(coding.left_out), 6)}"
 
     def settings(self) -> Table:
         """The options that played a part in the result, which may no longer be the entry's."""
