@@ -32,7 +32,8 @@ def _coded_number(code: str) -> float | None:
 class Column:
     """`missing` holds codes such as "999" or "90 to 99"; `levels` is the order of categories,
     lowest first; `limits` names a treatment in `detection`. With a `formula`, the cells are its
-    outcome. `imported_as` is the column's name in its file.
+    outcome. `imported_as` is the column's name in its file. `codes` pairs each label with
+    that file's own code for it; the cells hold the labels.
     """
 
     name: str
@@ -45,6 +46,7 @@ class Column:
     limits: str = ""
     formula: str = ""
     imported_as: str = ""
+    codes: tuple[tuple[str, float], ...] = ()
 
     @property
     def is_numeric(self) -> bool:
