@@ -10,6 +10,7 @@ from rocdesk.data.dataset import Dataset
 from rocdesk.data.detection import TREATMENTS
 from rocdesk.data.import_options import ImportOptions
 from rocdesk.data.lists import split_list
+from rocdesk.data.numbers import DASHES
 from rocdesk.data.reading import read
 from rocdesk.data.table import find_name
 from rocdesk.errors import InputError
@@ -62,7 +63,12 @@ def _source(given: argparse.Namespace) -> tuple[Project, str, file.Stamp | None]
 def _prepared(dataset: Dataset, given: argparse.Namespace) -> Dataset:
     for text in given.category_order or ():
         name, order = _assignment("--category-order", text)
-        dataset = edits.configure_column(dataset, name, kind="ordered", levels=split_list(order))
+        levels = split_list(order)
+        results = set(DASHES) & set(levels)  # a dash with a place in the order is not missing
+        missing = tuple(code for code in dataset.column(name).missing if code not in results)
+        dataset = edits.configure_column(
+            dataset, name, kind="ordered", levels=levels, missing=missing
+        )
     if given.detection_limits:
         if (treatment := given.detection_limits.lower()) not in TREATMENTS:
             raise InputError(f"--detection-limits must be one of {', '.join(TREATMENTS)}.")

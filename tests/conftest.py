@@ -20,3 +20,11 @@ settings.load_profile("quick")
 def private_state(tmp_path_factory, monkeypatch):
     """Autosaves and recent files stay out of the user's own folder."""
     monkeypatch.setenv("ROCDESK_STATE", str(tmp_path_factory.mktemp("state")))
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """Spares starting a child for each file that is read."""
+    from rocdesk.data.readers import binary
+
+    monkeypatch.setattr(binary, "read", lambda *given: binary.read_here(*given[:4], *given[5:]))

@@ -22,13 +22,6 @@ from tests.projects import dataset_from, texts
 from tests.support import SHARED, analyse, shared_path
 
 SAMPLES = sorted(each.name[:-13] for each in (SHARED / "formats").glob("*.expected.csv"))
-pytestmark = pytest.mark.filterwarnings("ignore:The default load_merged_cells")
-
-
-@pytest.fixture
-def in_process(monkeypatch):
-    """Spares starting a child for each file."""
-    monkeypatch.setattr(binary, "read", lambda *given: binary.read_here(*given[:4]))
 
 
 def workbook(path, **sheets):

@@ -1,6 +1,7 @@
 """What a user can tell a reader, in the preview or on the command line, and what it returns."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from rocdesk.data.column import Column
@@ -32,14 +33,41 @@ ENCODINGS = {
 }
 
 
+def wrong_encoding(name: str) -> ImportDoubt:
+    return ImportDoubt(
+        f"{name} has text that is not in the expected encoding. Choose its encoding (--encoding): "
+        "a file from Western Europe or the Americas is most often Western (Windows), cp1252."
+    )
+
+
+def locked(name: str) -> InputError:
+    return InputError(f"{name} is protected by a password. Save a copy without one, and open that.")
+
+
+@contextmanager
+def offering(sheets: tuple[str, ...]) -> Iterator[None]:
+    """Lets the preview offer the file's other tables if there is a doubt about this one."""
+    try:
+        yield
+    except ImportDoubt as doubt:
+        doubt.sheets = sheets
+        raise
+
+
 @dataclass(frozen=True, kw_only=True)
 class ImportOptions:
-    sheet: str | None = option("category", "Sheet", "The sheet, or the data frame of an R file.")
+    sheet: str | None = option("category", "Sheet", "The sheet, table or R data frame to read.")
     header_row: int | None = option(
         "integer",
         "Header row",
         "The row of the file that holds the columns' names; 0 if none does.",
         limits=(0, 900),
+    )
+    header_lines: int | None = option(
+        "integer",
+        "Header lines",
+        "How many rows make up the names: 2 for “CRP” above “Day 1” and “Day 3”.",
+        limits=(1, 3),
     )
     separator: str | None = option(
         "choice",
@@ -61,6 +89,18 @@ class ImportOptions:
         "Dates",
         "The order of day and month in a date such as 01/02/2024.",
         choices={"dmy": "Day first", "mdy": "Month first"},
+    )
+    percent: str | None = option(
+        "choice",
+        "Percentages",
+        "The number that a workbook's cell stands for if it is shown as a percentage.",
+        choices={"shown": "50% is 50", "fraction": "50% is 0.5"},
+    )
+    case_weights: str | None = option(
+        "choice",
+        "Case weights",
+        "What to do if an SPSS or jamovi file is set to weight its cases.",
+        choices={"use": "Count as subjects", "ignore": "Ignore"},
     )
     missing: tuple[str, ...] = option(
         "texts",
@@ -99,9 +139,23 @@ class ImportOptions:
 
 @dataclass(frozen=True)
 class Parsed:
-    """`understood` has the value used for each option that applies to the format."""
+    """`understood` has the value used for each option that applies to the format.
+
+    `weight` names the column by which the file weights its rows, and `filters` those that are 1
+    in the rows that it uses.
+    """
 
     columns: list[Column]
     understood: Mapping[str, object] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
+    weight: str = ""
+    filters: tuple[str, ...] = ()
+
+    def one_of(self, sheets: tuple[str, ...], sheet: str, noun: str) -> "Parsed":
+        """As the chosen one of a file's tables."""
+        notes = self.notes
+        if len(sheets) > 1:
+            notes = (f"Read the {noun} “{sheet}”, one of {len(sheets)}.", *notes)
+        understood = {**self.understood, "sheet": sheet}
+        return replace(self, understood=understood, notes=notes, sheets=sheets)

@@ -11,7 +11,9 @@ from rocdesk.data.dates import date_order, is_date, parse_date
 from rocdesk.data.numbers import (
     DASHES,
     LONG_INTEGER,
+    OTHER_MARK,
     check_thousands,
+    column_mark,
     decimal_mark,
     is_missing,
     is_numeral,
@@ -22,7 +24,12 @@ from rocdesk.results.formats import exact
 
 _FORMULA_START = re.compile(r"[=@]|[+-]+[^+-]")
 _PADDED_CODE = re.compile(r"0\d\d+")
+_DIGIT = re.compile(r"\+?\d")
 _SAMPLED_WORDS = 2000
+# Beside one of these, a dash is the negative result and not a missing one.
+_PLUS_GRADE = re.compile(r"\(?(\++|\+\d|\d ?\++|±|\+/?-|-/\+|\+ ?ve)\)?", re.I)
+_POSITIVE = re.compile(r"traces?|pos(itive?)?\.?", re.I)
+_NEGATIVE = re.compile(r"neg(ative?)?\.?|- ?ve|\(-\)|nil|none", re.I)
 
 
 @dataclass(frozen=True)
@@ -58,6 +65,10 @@ def guess_kind(raw: Cells) -> str:
     numbers = raw.numbers[~np.isnan(raw.numbers)]
     numerals = [count for word, count in words if is_numeral(word)]
     total = numbers.size + sum(count for _, count in words)
+    if any(dash in raw.words for dash in DASHES) and has_plus_grades(raw):
+        are_digits = all(_DIGIT.fullmatch(word) for word, _ in words if is_numeral(word))
+        if are_digits and np.isin(numbers, range(10)).all():
+            return "category"  # "+1" beside "-" is a grade, though it reads as a number
     if not numbers.size and _are_identifiers([word for word, _ in words]):
         return "category"
     if 2 * sum(numerals) < total < 2 * sum(count for word, count in words if is_date(word)):
@@ -65,6 +76,14 @@ def guess_kind(raw: Cells) -> str:
     mostly = 2 * (numbers.size + sum(numerals)) >= total
     varied = np.unique(numbers[:_SAMPLED_WORDS]).size + len(numerals) > len(words) - len(numerals)
     return "continuous" if mostly or varied else "category"
+
+
+def has_plus_grades(raw: Cells) -> bool:
+    """Whether these are results such as "+" or "2+", or "positive" with no word for negative."""
+    words = list(map(trimmed, raw.words[1:_SAMPLED_WORDS]))
+    if any(word[:1] == "+" or _PLUS_GRADE.fullmatch(word) for word in words):
+        return True
+    return any(map(_POSITIVE.fullmatch, words)) and not any(map(_NEGATIVE.fullmatch, words))
 
 
 def _are_identifiers(words: list[str]) -> bool:
@@ -75,16 +94,14 @@ def _are_identifiers(words: list[str]) -> bool:
     )
 
 
-def typed_cells(raw: Cells, kind: str, spelling: Spelling, keep_dashes: bool = True) -> Cells:
+def typed_cells(raw: Cells, kind: str, spelling: Spelling) -> Cells:
     """What cannot be read as the kind stays a word."""
     order = spelling.dates or (date_order(raw.words) if kind == "date" else None)
 
     def read(word: str) -> Content:
         word = trimmed(word)
         if is_missing(word):
-            return (
-                word if keep_dashes and word in DASHES and kind in ("category", "ordered") else ""
-            )
+            return word if word in DASHES and kind in ("category", "ordered") else ""
         if kind == "date":
             return word if (days := parse_date(word, order)) is None else days
         if kind != "continuous":
@@ -99,14 +116,39 @@ def typed_cells(raw: Cells, kind: str, spelling: Spelling, keep_dashes: bool = T
     return raw.reworded(read)
 
 
-def imported_column(name: str, raw: Cells, spelling: Spelling, kind: str | None = None) -> Column:
-    # Beside "+", a dash is the negative result and not a missing one.
-    has_plus = any(word.lstrip("' ").startswith("+") for word in raw.words)
-    kind = kind or guess_kind(raw)
-    if kind == "continuous" and spelling.is_guess and raw.has_words:
+def _with_dashes(raw: Cells, typed: Cells) -> Cells:
+    dashes = raw.where_word(DASHES.__contains__)
+    return typed.put(dashes, raw.part(dashes).compact()) if dashes.any() else typed
+
+
+def _measurements(name: str, raw: Cells, spelling: Spelling) -> Cells:
+    """A number that can be read with only one of the decimal marks is read with that one."""
+    if not raw.has_words:
+        return raw
+    if spelling.is_guess:
+        words, has_fractions = (
+            raw.words[:_SAMPLED_WORDS],
+            bool((np.floor(raw.numbers) < raw.numbers).any()),
+        )
+        spelling = Spelling(column_mark(name, words, has_fractions, spelling.decimal))
         largest = float(np.fmax.reduce(np.abs(raw.numbers), initial=0))
-        check_thousands(name, raw.words[:_SAMPLED_WORDS], largest, spelling.decimal)
-    return Column(name, typed_cells(raw, kind, spelling, has_plus), kind, imported_as=name)
+        check_thousands(name, words, largest, spelling.decimal)
+    cells = typed_cells(raw, "continuous", spelling)
+    return typed_cells(cells, "continuous", Spelling(OTHER_MARK[spelling.decimal]))
+
+
+def imported_column(name: str, raw: Cells, spelling: Spelling, kind: str | None = None) -> Column:
+    """A dash stays in its cell: as a result beside "+", and otherwise as a missing code."""
+    kind = kind or guess_kind(raw)
+    if kind == "continuous":
+        cells = _measurements(name, raw, spelling)
+    else:
+        cells = typed_cells(raw, kind, spelling)
+    if not (dashes := tuple(dash for dash in DASHES if dash in raw.words)):
+        return Column(name, cells, kind, imported_as=name)
+    is_result = kind in ("category", "ordered") and has_plus_grades(raw)
+    cells = _with_dashes(raw, cells).compact()
+    return Column(name, cells, kind, missing=() if is_result else dashes, imported_as=name)
 
 
 def retyped(column: Column, kind: str, spelling: Spelling | None = None) -> Column:
@@ -116,6 +158,5 @@ def retyped(column: Column, kind: str, spelling: Spelling | None = None) -> Colu
     raw = Cells.of(column.texts()) if column.kind == "date" else column.cells.compact()
     if kind in ("continuous", "date"):
         spelling = spelling or Spelling(decimal_mark(f"“{column.name}”", raw.words))
-        dashes = raw.where_word(DASHES.__contains__)
-        raw = typed_cells(raw, kind, spelling).put(dashes, raw.part(dashes).compact())
+        raw = _with_dashes(raw, typed_cells(raw, kind, spelling))
     return replace(column, cells=raw, kind=kind)

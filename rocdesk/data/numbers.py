@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from rocdesk.errors import ImportDoubt
 from rocdesk.results.formats import exact
 
-MISSING = frozenset({"", "na", "n/a", "nan", "#n/a", "null", ".", "-", "–", "?"})
+MISSING = frozenset({"", "na", "n/a", "nan", "#n/a", "null", "#null!", ".", "-", "–", "?"})
 DASHES = ("-", "–")
 LONG_INTEGER = re.compile(r"\d{17,}")
 
@@ -29,8 +29,8 @@ def _pattern(decimal: str, grouping: str) -> re.Pattern[str]:
     return re.compile(rf"[+-]?({digits}|inf|infinity)", re.IGNORECASE)
 
 
-_GROUPING = {".": ",", ",": "."}
-_PATTERNS = {decimal: _pattern(decimal, grouping) for decimal, grouping in _GROUPING.items()}
+OTHER_MARK = {".": ",", ",": "."}
+_PATTERNS = {decimal: _pattern(decimal, grouping) for decimal, grouping in OTHER_MARK.items()}
 
 
 def is_missing(text: str) -> bool:
@@ -44,7 +44,7 @@ def parse_number(text: str, decimal: str) -> float | None:
     text = text.strip().translate(_PLAIN_SIGNS)
     if not _PATTERNS[decimal].fullmatch(text):
         return None
-    return float(_SPACES.sub("", text).replace(_GROUPING[decimal], "").replace(",", "."))
+    return float(_SPACES.sub("", text).replace(OTHER_MARK[decimal], "").replace(",", "."))
 
 
 def parse_limit(text: str, decimal: str = ".") -> tuple[str, float] | None:
@@ -90,27 +90,53 @@ def decimal_mark(name: str, texts: Iterable[str], usual: str = ".") -> str:
     return usual
 
 
+def fits(text: str, decimal: str) -> bool:
+    """Whether this is a number or a detection limit under that decimal mark."""
+    return parse_number(_without_side(text), decimal) is not None
+
+
+def column_mark(name: str, words: Sequence[str], has_fractions: bool, usual: str) -> str:
+    """A column's own decimal mark, which may differ from the `usual` one of its file.
+
+    `has_fractions` says that some of its cells, not among `words`, were read with the usual one.
+    """
+    other = OTHER_MARK[usual]
+    marked = [word for word in words if ("." in word or "," in word) and is_numeral(word)]
+    if all(fits(word, usual) for word in marked):
+        return usual
+    if not has_fractions and all(fits(word, other) for word in marked):
+        return other
+    for word in marked:
+        if fits(word, usual) and fits(word, other):
+            raise _mixed_marks(name, word)
+    return usual
+
+
+def _mixed_marks(name: str, word: str) -> AmbiguousDecimal:
+    small, large = sorted((parse_number(_without_side(word), mark) or 0 for mark in ".,"), key=abs)
+    return AmbiguousDecimal(
+        f"In the column “{name}”, “{word}” could be {exact(small)} or {exact(large)}: the file "
+        "mixes decimal points and commas. Choose the decimal mark, point or comma (--decimal)."
+    )
+
+
 def check_thousands(name: str, words: Sequence[str], largest: float, decimal: str) -> None:
     """Refuses "1.250" as 1250 on the word of other columns, unless its own column agrees.
 
     It does if it has a number of 100 or more that can be read one way only.
     `largest` is the size of its largest number that is not among `words`.
     """
-    doubtful, other = [], _GROUPING[decimal]
+    doubtful, other = [], OTHER_MARK[decimal]
     for word in map(_without_side, words):
         own, rival = parse_number(word, decimal), parse_number(word, other)
         if own is None or math.isnan(own):
             continue
         if rival is not None and abs(rival) < abs(own):
-            doubtful.append((word, rival, own))
+            doubtful.append(word)
         else:
             largest = max(largest, abs(own))
     if doubtful and largest < 100:
-        word, small, large = doubtful[0]
-        raise AmbiguousDecimal(
-            f"In the column “{name}”, “{word}” could be {exact(small)} or {exact(large)}: the file "
-            "mixes decimal points and commas. Choose the decimal mark, point or comma (--decimal)."
-        )
+        raise _mixed_marks(name, doubtful[0])
 
 
 def category_key(text: str) -> str:

@@ -8,24 +8,26 @@ from typing import Any
 import numpy as np
 
 from rocdesk.data import size
-from rocdesk.data.column import KINDS
+from rocdesk.data.column import KINDS, Column
 from rocdesk.data.dataset import Dataset
-from rocdesk.data.edits import configure_column, exclude_rows
+from rocdesk.data.edits import configure_column
 from rocdesk.data.import_options import ImportOptions, Parsed
-from rocdesk.data.readers import binary, delimited
+from rocdesk.data.readers import binary, delimited, rows
 from rocdesk.data.subjects import subjects
 from rocdesk.data.table import Table, find_name
 from rocdesk.errors import InputError
 from rocdesk.options import build
+from rocdesk.results.formats import counted
 from rocdesk.task import Progress
 
 SUFFIXES = {
     "Text tables": "csv tsv txt dat",
     "Workbooks": "xlsx xlsm xls ods",
+    "Web pages": "html htm",
     "SPSS, Stata and SAS": "sav zsav por dta sas7bdat xpt",
     "R data": "rds rda RData",
+    "Prism and jamovi": "pzfx omv",
 }
-_SUMMARY_WORDS = {"total", "totals", "sum", "mean", "average", "median", "sd"}
 
 
 @dataclass(frozen=True)
@@ -45,31 +47,36 @@ def _content(path: Path) -> memoryview:
         raise InputError(f"{path} cannot be read: {error.strerror or error}.") from None
 
 
+def _catalogue(path: Path) -> Path | None:
+    """The SAS catalogue named after the file, or with SAS's usual name, or the only one near."""
+    beside = (each for each in path.parent.glob("*") if each.suffix.lower() == ".sas7bcat")
+    found = {each.stem.lower(): each for each in beside}
+    only = next(iter(found.values())) if len(found) == 1 else None
+    return found.get(path.stem.lower()) or found.get("formats") or only
+
+
 def _parsed(name: str, source: Path | str, options: ImportOptions, progress: Progress) -> Parsed:
+    progress.report(None, f"Reading {name}")
     if isinstance(source, str):
         content = memoryview(source.encode(errors="replace"))
-        return delimited.read(name, content, replace(options, encoding="utf-8"), progress)
+        return delimited.read(name, content, replace(options, encoding="utf-8"), None)
     content = _content(source)
     if form := binary.binary_form(name, content):
-        return binary.read(name, bytes(content), options, form, progress)
-    return delimited.read(name, content, options, progress)
+        catalogue = _catalogue(source.absolute()) if form in ("sas7bdat", "xpt") else None
+        return binary.read(name, bytes(content), options, form, progress, catalogue)
+    return delimited.read(name, content, options, source.absolute())
 
 
-def _without_summaries(dataset: Dataset) -> Dataset:
-    """Rows such as "Total" at the foot are no subjects. They stay in view, marked as excluded."""
-    first = dataset.columns[0].cells
-    count = 0
-    for row in range(len(dataset) - 1, 0, -1):
-        word = first[row]
-        is_summary = isinstance(word, str) and word.rstrip(":").lower() in _SUMMARY_WORDS
-        if not is_summary or np.count_nonzero(first.codes == first.codes[row]) > 1:
-            break
-        count += 1
-    if not count:
-        return dataset
-    note = f"Excluded the summary from row {len(dataset) - count + 1:,} on."
-    marked = exclude_rows(dataset, np.arange(len(dataset) - count, len(dataset)))
-    return replace(marked, notes=(*dataset.notes, note))
+def _check_lengths(name: str, columns: list[Column]) -> None:
+    first = columns[0]
+    for column in columns:
+        if len(column.cells) != len(first.cells):
+            raise InputError(
+                f"{name} cannot be read as a table: “{first.name}” has "
+                f"{counted(len(first.cells), 'row')}, but “{column.name}” has "
+                f"{len(column.cells):,}. Save it anew from the program that made it."
+            )
+    size.check_shape(name, len(first.cells), len(columns))
 
 
 def read(
@@ -89,12 +96,17 @@ def read(
         exactly = (f"{find_name(name, names, title)}={k}" for title, k in options.kinds.items())
         options = replace(options, column_type=tuple(exactly))
         parsed = _parsed(name, source, options, progress or Progress())
-    size.check_shape(name, len(parsed.columns[0].cells), len(parsed.columns))
+    _check_lengths(name, parsed.columns)
     columns = list(map(options.with_codes, parsed.columns))
     dataset = Dataset.of(name, columns, notes=parsed.notes, import_options=given)
     for title, kind in options.kinds.items():
         dataset = configure_column(dataset, title, kind=kind)
-    return Reading(_without_summaries(dataset), parsed.understood, parsed.sheets)
+    dataset = rows.filtered(rows.without_summaries(dataset), parsed.filters)
+    if not parsed.weight:
+        return Reading(dataset, parsed.understood, parsed.sheets)
+    dataset = rows.weighted(dataset, parsed.weight, options.case_weights)
+    understood = {**parsed.understood, "case_weights": options.case_weights or "use"}
+    return Reading(dataset, understood, parsed.sheets)
 
 
 def read_table(path: Path, **values: Any) -> Table:

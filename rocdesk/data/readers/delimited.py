@@ -2,63 +2,74 @@
 
 import codecs
 import csv
-import io
 import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
 
 import charset_normalizer
 import numpy as np
+import pandas as pd
 
 from rocdesk.data import size
 from rocdesk.data.cells import Cells
-from rocdesk.data.import_options import MARK_NAMES, SEPARATORS, ImportOptions, Parsed
-from rocdesk.data.interpret import guess_kind
-from rocdesk.data.numbers import is_numeral
-from rocdesk.data.readers.layout import (
-    SAMPLE_ROWS,
-    Layout,
-    filled,
-    find_layout,
-    table_columns,
+from rocdesk.data.import_options import (
+    MARK_NAMES,
+    SEPARATORS,
+    ImportOptions,
+    Parsed,
+    wrong_encoding,
 )
-from rocdesk.data.readers.pieces import LINE_END, Body, not_a_table, ragged, unclosed
-from rocdesk.errors import ImportDoubt, InputError
-from rocdesk.task import Progress
+from rocdesk.data.interpret import guess_kind
+from rocdesk.data.numbers import is_missing, is_numeral
+from rocdesk.data.readers.headers import filled
+from rocdesk.data.readers.layout import SAMPLE_ROWS, find_layout, table_columns
+from rocdesk.data.readers.lines import Body, split, text_lines, unclosed
+from rocdesk.errors import InputError
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 _SAMPLE_BYTES = 2**21
 _SAMPLED_CELLS = 1000
+_LINE_END = re.compile(b"\n")
 _DECLARATION = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)  # Excel's way to name the separator
 
 
-def read(name: str, content: memoryview, options: ImportOptions, progress: Progress) -> Parsed:
-    encoding = options.encoding
+def read(name: str, content: memoryview, options: ImportOptions, path: Path | None) -> Parsed:
+    """`path` is the file that the content came from, if any."""
+    text, encoding = as_utf_8(name, content, options.encoding)
+    path = path if encoding == "utf-8" else None
+    try:
+        return _parse(name, text, replace(options, encoding=encoding), path)
+    except UnicodeError:
+        raise wrong_encoding(name) from None
+    except (csv.Error, pd.errors.ParserError):
+        raise unclosed(name) from None
+
+
+def as_utf_8(name: str, content: memoryview, encoding: str | None) -> tuple[memoryview, str]:
+    """The text without a byte-order mark, and the encoding that it had."""
     if encoding is None:
         sample = _telling_part(content)
         matches = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1)
         # Text is hardly ever valid UTF-8 by chance, however unusual its characters.
         match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
         if match is None:
-            raise _not_text(name)
+            raise wrong_encoding(name)
         encoding = match.encoding.replace("_", "-")
-    try:
-        if encoding != "utf-8":
+    if encoding != "utf-8":
+        try:
             content = memoryview(str(content, encoding).encode())
-        shown = re.sub("-[lb]e$", "", encoding)
-        return _parse(name, content, replace(options, encoding=shown), progress)
-    except UnicodeError:
-        raise _not_text(name) from None
-    except csv.Error:
-        raise unclosed(name) from None
+        except UnicodeError:
+            raise wrong_encoding(name) from None
+    start = 3 if content[:3] == codecs.BOM_UTF8 else 0
+    return content[start:], re.sub("-[lb]e$", "", encoding)
 
 
 def _lines_from(content: memoryview, start: int) -> bytes:
     """A sample's worth, up to the end of a line."""
-    end = LINE_END.search(content, start + _SAMPLE_BYTES)
+    end = _LINE_END.search(content, start + _SAMPLE_BYTES)
     return bytes(content[start : end.end() if end else None])
 
 
@@ -71,19 +82,6 @@ def _telling_part(content: memoryview) -> bytes:
     return part[: len(part) // 2 * 2] if is_wide else part
 
 
-def _not_text(name: str) -> ImportDoubt:
-    return ImportDoubt(
-        f"{name} is not a text table in this encoding. Choose its encoding (--encoding), or save "
-        "it from your spreadsheet as “CSV UTF-8”."
-    )
-
-
-def _reader(lines: list[str], separator: str) -> Any:
-    if separator == " ":
-        lines = [line.replace("\t", " ").strip() + "\n" for line in lines]
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
-
-
 def _separator(lines: list[str]) -> str:
     """The one that splits the most lines into the same number of cells.
 
@@ -93,7 +91,7 @@ def _separator(lines: list[str]) -> str:
         return next((name for name, sign in SEPARATORS.items() if sign == declared[1]), "comma")
 
     def score(name: str) -> float:
-        records = [record for record in _reader(lines[:200], SEPARATORS[name]) if filled(record)]
+        records = [record for record in split(lines[:200], SEPARATORS[name]) if filled(record)]
         widths = Counter(len(record) for record in records if len(record) > 1)
         if not widths:
             return 0
@@ -119,46 +117,57 @@ def _are_decimal_commas(records: list[list[str]], lines: list[str]) -> bool:
     return len(records[0]) == 1 and all(is_numeral(line) or "," not in line for line in rest)
 
 
-def _with_row_names(name: str, layout: Layout, records: list[list[str]]) -> Layout:
-    """R's write.table gives its row names no header. Any other long line is a mistake."""
-    width = len(layout.names)
-    rows = [record for record in records[layout.first_row :] if filled(record)]
-    is_unnamed = rows and all(len(row) == width + 1 and row[-1].strip() for row in rows)
+def _has_row_names(records: list[list[str]], header: int, line: str, separator: str) -> bool:
+    """Whether every line is one cell longer than the header, as R's write.table has it.
+
+    `line` is the text of the last one. Between commas, a bare number that begins it may be the
+    whole part of a decimal, unless such numbers count the rows.
+    """
+    rows = [record for record in records[header + 1 :] if filled(record)]
     firsts = [row[0] for row in rows]
-    if is_unnamed and len(set(firsts)) == len(rows):
-        numbered = all(map(str.isdigit, firsts))
-        if not numbered or firsts == [str(n + 1) for n in range(len(rows))]:
-            return replace(layout, names=["", *layout.names])
-    for line, record in enumerate(records[layout.first_row :], layout.first_row + 1):
-        if filled(record[width:]):
-            raise ragged(name, line, width)
-    return layout
+    is_longer = all(len(row) == len(records[header]) + 1 for row in rows)
+    if not is_longer or len(set(firsts)) < len(rows):
+        return False
+    if 2 * sum(bool(row[-1].strip()) for row in rows) <= len(rows):
+        return False  # a separator ends each line
+    is_counted = firsts == [str(number + 1) for number in range(len(rows))]
+    return separator != "comma" or is_counted or not line[:1].isdigit()
 
 
 def _head(name: str, content: memoryview) -> list[str]:
     """The first lines, each with its own line end."""
-    stream = io.TextIOWrapper(io.BytesIO(_lines_from(content, 0)), "utf-8", newline="")
-    lines = list(itertools.islice(stream, SAMPLE_ROWS))
-    if any("\0" in line for line in lines):
-        raise not_a_table(name)
+    lines = list(itertools.islice(text_lines(_lines_from(content, 0)), SAMPLE_ROWS))
+    if len(content) and not np.asarray(content).min():
+        raise InputError(
+            f"{name} is in no format that rocdesk reads: it is not text, since it holds a null "
+            "character. Save the table as CSV or as an Excel workbook."
+        )
     if not any(map(str.strip, lines)):
         raise InputError(f"{name} is empty.")
     return lines
 
 
-def _holds_numbers(sample: list[list[str]], place: int) -> bool:
+def _text_type(sample: list[list[str]], place: int, kind: str) -> str | None:
+    """pandas's type for a column of text, or None for one of numbers."""
     texts = [record[place] for record in sample if len(record) > place]
-    return any(map(is_numeral, texts)) and guess_kind(Cells.of(texts)) == "continuous"
+    has_numerals = any(map(is_numeral, texts))
+    if kind == "continuous" and has_numerals and guess_kind(Cells.of(texts)) == "continuous":
+        return None
+    # "category" is quicker, but turns a column of codes such as 007 into numbers.
+    is_words = not has_numerals and any(
+        text.isalpha() and not is_missing(text) and text.lower() not in ("true", "false")
+        for text in texts
+    )
+    return "category" if is_words else "object"
 
 
-def _parse(name: str, content: memoryview, options: ImportOptions, progress: Progress) -> Parsed:
-    if content[:3] == codecs.BOM_UTF8:
-        content = content[3:]
+def _parse(name: str, content: memoryview, options: ImportOptions, path: Path | None) -> Parsed:
     if re.search(rb"\r[^\n]", content[:_SAMPLE_BYTES]):  # old Macs end a line with this alone
         content = memoryview(bytes(content).replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
+        path = None
     lines = _head(name, content)
     separator = options.separator or _separator(lines)
-    reader = _reader(lines, SEPARATORS[separator])
+    reader = split(lines, SEPARATORS[separator])
     records, line_counts = [], [0]
     for record in reader:
         records.append(record)
@@ -168,33 +177,43 @@ def _parse(name: str, content: memoryview, options: ImportOptions, progress: Pro
     if not any(map(filled, records)):
         raise InputError(f"{name} is empty.")
     size.check_shape(name, 1, max(map(len, records)) - 1)
-    layout = _with_row_names(name, find_layout(name, records, options.header_row), records)
+    layout = find_layout(name, records, options)
+    # Headings that are all numbers pass for data, until they are seen to lack a corner.
+    header = layout.header_row - 1 if layout.header_row else layout.first_row
+    row_notes = []
+    if options.header_row != 0 and _has_row_names(records, header, lines[-1], separator):
+        records[header].insert(0, "")
+        layout = find_layout(name, records, replace(options, header_row=header + 1))
+        row_notes.append("Took the first cell of each line, which has no heading, for its name.")
     sample = records[layout.first_row :][: max(20, _SAMPLED_CELLS // len(layout.names))]
-    numeric = {
-        place
+    text_types = {
+        place: found
         for place, title in enumerate(layout.names)
-        if options.kinds.get(title, "continuous") == "continuous" and _holds_numbers(sample, place)
+        if (found := _text_type(sample, place, options.kinds.get(title, "continuous")))
     }
     above = line_counts[layout.first_row]
     start = len("".join(lines[:above]).encode())
-    body = Body(name, content, start, above, len(layout.names), SEPARATORS[separator], numeric)
+    path = path if above <= 1 else None  # pandas and csv may count titles' lines differently
+    width, first_rows = len(layout.names), records[layout.first_row :]
+    body = Body(name, content[start:], path, above, width, SEPARATORS[separator], text_types)
 
     usual = "," if separator == "semicolon" else "."
-    texts = [cell for record in records[layout.first_row :] for cell in record]
+    texts = [cell for record in first_rows for cell in record]
     spelling = options.spelling(name, texts, usual)
-    raw = body.cells(spelling.decimal, progress)
+    raw = body.cells(first_rows, spelling.decimal)
     is_settled = options.decimal or spelling.decimal != usual
     if not (is_settled or any(usual in text and is_numeral(text) for text in texts)):
         # The first lines had whole numbers only. Any other mark is among the unparsed words.
         later = itertools.chain(texts, *(cells.words[:SAMPLE_ROWS] for cells in raw))
         if (spelling := options.spelling(name, later, usual)).decimal != usual:
-            raw = body.cells(spelling.decimal, progress)
+            raw = body.cells(first_rows, spelling.decimal)
     columns, notes = table_columns(name, layout, raw, spelling, options.kinds)
     understood = {
         "header_row": layout.header_row,
+        "header_lines": layout.header_lines,
         "separator": separator,
         "decimal": MARK_NAMES[spelling.decimal],
         "encoding": options.encoding,
         "dates": options.dates,
     }
-    return Parsed(columns, understood, notes)
+    return Parsed(columns, understood, (*row_notes, *notes))

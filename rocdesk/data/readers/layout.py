@@ -1,7 +1,6 @@
 """Where a table sits among titles and footnotes, in a text file or on a sheet."""
 
 import itertools
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,17 +10,17 @@ import numpy as np
 from rocdesk.data.cells import Cells
 from rocdesk.data.column import Column
 from rocdesk.data.dataset import unique_names
-from rocdesk.data.dates import is_date
-from rocdesk.data.interpret import Spelling, imported_column, trimmed
+from rocdesk.data.import_options import ImportOptions
+from rocdesk.data.interpret import Spelling, has_plus_grades, imported_column, trimmed
 from rocdesk.data.lists import listed
-from rocdesk.data.numbers import is_missing, is_numeral
+from rocdesk.data.numbers import fits, is_missing, is_numeral
+from rocdesk.data.readers import headers
+from rocdesk.data.readers.headers import Record, Span, filled, has_values, recurs
 from rocdesk.errors import ImportDoubt
 from rocdesk.results.formats import counted
 
-Record = Sequence[str]
 SAMPLE_ROWS = 1000
 _MOST_REMARKS = 30
-_UNIT = re.compile(r"[-–]|[(\[](?![-\d.,]+[)\]]).*[)\]]")
 
 
 @dataclass(frozen=True)
@@ -32,28 +31,18 @@ class Layout:
     header_row: int
     first_row: int
     titles: int
+    header_lines: int = 1
     units: Sequence[str] = ()
-
-
-def filled(record: Record) -> int:
-    return len([cell for cell in record if cell and not cell.isspace()])
-
-
-def _has_values(record: Record) -> bool:
-    return any(is_numeral(cell) or is_date(cell) for cell in record)
-
-
-def _recurs(record: Record, place: int, below: Sequence[Record]) -> bool:
-    wanted = record[place].strip().lower()
-    return any(len(other) > place and other[place].strip().lower() == wanted for other in below)
 
 
 def _is_data(record: Record, below: Sequence[Record]) -> bool:
     """Whether every cell is a value, is missing or recurs in its column, as no name does."""
-    if record in below and not _has_values(record) and any(map(_has_values, below)):
+    if record in below and not has_values(record) and any(map(has_values, below)):
         return False  # a header, repeated on each page
+    if headers.heads_counts(record, below):
+        return False
     return all(
-        _has_values([cell]) or is_missing(cell) or _recurs(record, place, below)
+        has_values([cell]) or is_missing(cell) or recurs(record, place, below)
         for place, cell in enumerate(record)
     )
 
@@ -65,18 +54,18 @@ def _header_index(records: Sequence[Record]) -> int:
     usual = max(widths, key=lambda width: widths[width] * width)
     wide = [index for index, count in enumerate(counts) if count > usual / 2]
     header = wide[0]
-    if header and _has_values(records[header]) and filled(records[header - 1]) > 1:
+    if header and has_values(records[header]) and filled(records[header - 1]) > 1:
         return header - 1  # most columns have no name
-    values_follow = any(_has_values(records[index]) for index in wide[1:20])
+    values_follow = any(has_values(records[index]) for index in wide[1:20])
     for index in wide[1:10]:
         record, below = records[index], records[index + 1 :]
-        if _has_values(record):
+        if has_values(record):
             if _is_data(record, below) or filled(records[header]) >= usual:
                 break
             continue
         set_apart = not filled(records[index - 1]) and not _is_data(record, below)
         fuller = filled(record) > filled(records[header]) and not any(
-            cell.strip() and (is_missing(cell) or _recurs(record, place, below))
+            cell.strip() and (is_missing(cell) or recurs(record, place, below))
             for place, cell in enumerate(record)
         )
         if values_follow and (fuller or (set_apart and filled(record) >= filled(records[header]))):
@@ -84,43 +73,43 @@ def _header_index(records: Sequence[Record]) -> int:
     return header
 
 
-def _is_units(rows: Sequence[Record]) -> bool:
-    """Whether the first row has only such cells as "(mg/l)" and "-", above rows with values."""
-    cells = {
-        place: cell.strip() for place, cell in enumerate(rows[0] if rows else ()) if cell.strip()
-    }
-    return (
-        bool(cells)
-        and all(map(_UNIT.fullmatch, cells.values()))
-        and any(map(_has_values, rows[1:]))
-        and not any(_recurs(rows[0], place, rows[1:]) for place in cells)
-    )
-
-
-def find_layout(name: str, records: Sequence[Record], header_row: int | None) -> Layout:
+def find_layout(
+    name: str, records: Sequence[Record], options: ImportOptions, merged: Sequence[Span] = ()
+) -> Layout:
+    """`merged` are a sheet's merged cells, in the rows and columns of `records`."""
+    header_row = options.header_row
     if header_row and not filled((records[header_row - 1 : header_row] or [[]])[0]):
         raise ImportDoubt(f"Row {header_row} of {name} is empty. Choose another (--header-row).")
     if header_row == 0:
         return Layout([""] * max(map(len, records)), 0, 0, 0)
     header = header_row - 1 if header_row else _header_index(records)
-    titles = sum(map(bool, map(filled, records[:header])))
-    if not header_row and _is_data(records[header], records[header + 1 :]):
-        return Layout([""] * len(records[header]), 0, header, titles)
-    names, below = [trimmed(cell) for cell in records[header]], records[header + 1 :]
-    if not _is_units(below):
-        return Layout(names, header + 1, header + 1, titles)
-    units = [cell.strip().strip("()[]").strip("-–") for cell in below[0]]
-    return Layout(names, header + 1, header + 2, titles, units)
+    is_free = not (header_row or options.header_lines == 1)
+    if is_free and header and headers.are_tiers(records, header - 1, merged, is_upper_sure=False):
+        header, lines = header - 1, 2
+    elif not header_row and _is_data(records[header], records[header + 1 :]):
+        return Layout([""] * len(records[header]), 0, header, _count_filled(records[:header]))
+    else:
+        lines = 2 if headers.are_tiers(records, header, merged, is_upper_sure=True) else 1
+    lines = options.header_lines or lines
+    names = list(map(trimmed, headers.joined(records, header, lines, merged)))
+    first_row = header + lines
+    units = headers.units(records[first_row:])
+    first_row += bool(units)
+    return Layout(names, header + 1, first_row, _count_filled(records[:header]), lines, units)
+
+
+def _count_filled(records: Sequence[Record]) -> int:
+    return sum(1 for record in records if filled(record))
 
 
 def _remark(raw: Sequence[Cells], row: int) -> list[str] | None:
     """The row's words if it looks like no subject: few cells, no value, nothing seen elsewhere."""
     cells = [(each, each[row]) for each in raw if each.codes[row] or each[row] == each[row]]
     words = [content for _, content in cells if isinstance(content, str)]
-    if len(words) < len(cells) or len(cells) > max(1, len(raw) / 3) or _has_values(words):
+    if len(words) < len(cells) or len(cells) > max(1, len(raw) / 3) or has_values(words):
         return None
-    recurs = any(np.count_nonzero(each.codes == each.codes[row]) > 1 for each, _ in cells)
-    return None if recurs else words
+    is_repeated = any(np.count_nonzero(each.codes == each.codes[row]) > 1 for each, _ in cells)
+    return None if is_repeated else words
 
 
 def _footnotes(raw: Sequence[Cells], rows: np.ndarray) -> list[str]:
@@ -153,6 +142,8 @@ def table_columns(
     if not rows.size:
         raise ImportDoubt(f"{name} has a header but no rows of data.")
     notes = [f"Skipped {counted(layout.titles, 'line')} above the header."] if layout.titles else []
+    if layout.header_lines > 1:
+        notes.append(f"Joined {layout.header_lines} lines of the header into names.")
     if layout.units:
         notes.append("Took the line under the header for units.")
     if remarks := _footnotes(raw, rows):
@@ -163,8 +154,27 @@ def table_columns(
         raw = [cells.part(used).compact() for cells in raw]
     kept = [place for place, cells in enumerate(raw) if given[place] or cells.filled.any()]
     units = dict(enumerate(layout.units))
-    columns = [
-        replace(imported_column(title, raw[i], spelling, kinds.get(title)), unit=units.get(i, ""))
-        for i, title in zip(kept, unique_names(given[i] for i in kept), strict=True)
+    columns = []
+    for place, title in zip(kept, unique_names(given[place] for place in kept), strict=True):
+        column = imported_column(title, raw[place], spelling, kinds.get(title))
+        columns.append(replace(column, unit=units.get(place, "")))
+        if word := _with_other_mark(column, raw[place], spelling.decimal):
+            notes.append(f"“{title}” has the other decimal mark, as in “{word}”; it was read so.")
+    return _with_negative_groups(columns), tuple(notes)
+
+
+def _with_other_mark(column: Column, raw: Cells, decimal: str) -> str:
+    words = raw.words[:SAMPLE_ROWS] if column.kind == "continuous" else ()
+    return next((word for word in words if is_numeral(word) and not fits(word, decimal)), "")
+
+
+def _with_negative_groups(columns: list[Column]) -> list[Column]:
+    """A column of nothing but dashes, beside one with such grades as 1+, is all negative."""
+    if not any(has_plus_grades(column.cells) for column in columns if column.kind == "category"):
+        return columns
+    return [
+        replace(column, kind="category", missing=())
+        if column.missing and not column.present.filled.any()
+        else column
+        for column in columns
     ]
-    return columns, tuple(notes)

@@ -1,131 +1,177 @@
 """R's .rds and .RData files. They are parsed as data; nothing in them is run."""
 
-import bz2
-import gzip
-import io
-import lzma
-import warnings
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+import zoneinfo
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import rdata
-from rdata.parser import RObjectType
+from rdata.parser import CharFlags, RObjectType
 
-from rocdesk.data import size
+from rocdesk.arrays import Floats
 from rocdesk.data.column import Column
 from rocdesk.data.dataset import unique_names
-from rocdesk.data.import_options import ImportOptions, Parsed
-from rocdesk.data.readers.typed import typed_column, with_value_labels
+from rocdesk.data.import_options import ImportOptions, Parsed, offering, wrong_encoding
+from rocdesk.data.readers import r_objects
+from rocdesk.data.readers.typed import (
+    FIRST_DAY,
+    LAST_DAY,
+    category_column,
+    date_column,
+    typed_column,
+    with_value_labels,
+)
 from rocdesk.errors import InputError
 
-_PACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ": lzma}
-
-
-def _check_unpacked_size(name: str, content: bytes) -> None:
-    for magic, packer in _PACKERS.items():
-        if content.startswith(magic):
-            with packer.open(io.BytesIO(content)) as stream:
-                while stream.read(2**24):
-                    size.check_bytes(name, stream.tell(), "unpacks to")
-
-
-def _floats(values: Any) -> np.ndarray:
-    return np.ma.filled(np.ma.asarray(values).astype(float), np.nan)
-
-
-def _moments(values: Any, attributes: Mapping[str, Any]) -> Any:
-    zone = str(attributes.get("tzone", [""])[0]) or "UTC"
-    return pd.to_datetime(_floats(values), unit="s", utc=True).tz_convert(zone).tz_localize(None)
-
-
-class _Labelled:
-    """A vector that the haven package read from another program's file."""
-
-    def __init__(self, values: Any, attributes: Mapping[str, Any]) -> None:
-        self.values, self.attributes = values, attributes
-
-
-_CONSTRUCTORS: dict[Any, Any] = {
-    **rdata.conversion.DEFAULT_CLASS_MAP,
-    "haven_labelled": _Labelled,
-    "Date": lambda values, attributes: pd.to_datetime(_floats(values), unit="D"),
-    "POSIXct": _moments,
+_VECTORS = (RObjectType.LGL, RObjectType.INT, RObjectType.REAL, RObjectType.STR)
+# Classes that are converted here, or whose stored values are what R shows.
+_KNOWN_CLASSES = {
+    *("factor", "Date", "POSIXct", "integer64", "difftime", "haven_labelled", "labelled"),
+    *("AsIs", "ts", "table", "numeric", "integer", "character", "logical"),
 }
+_DAY = 86_400
 
 
-def _series(values: Any) -> pd.Series:
-    if isinstance(values, np.ma.MaskedArray):
-        if values.dtype.kind != "b":
-            return pd.Series(_floats(values))
-        return pd.Series(pd.arrays.BooleanArray(values.data, np.ma.getmaskarray(values)))
-    return pd.Series(values)
+def _floats(values: Any) -> Floats:
+    """R's NA is a signalling NaN, of which NumPy would warn at each sum."""
+    numbers = np.ma.filled(np.ma.asarray(values).astype(float), np.nan)
+    return np.where(np.isnan(numbers), np.nan, numbers)
 
 
-def _column(name: str, values: Any, options: ImportOptions) -> Column:
-    if not isinstance(values, _Labelled):
-        return typed_column(name, _series(values), options)
-    facts = values.attributes
-    column = typed_column(name, _series(values.values), options)
-    codes = [column.spell(code) for code in np.asarray(facts.get("na_values", ())).tolist()]
-    if "na_range" in facts:
-        codes.append(" to ".join(map(column.spell, facts["na_range"].tolist())))
-    column = replace(column, label=str(facts.get("label", [""])[0]), missing=tuple(codes))
-    column = options.with_codes(column)
-    if not hasattr(labels := facts.get("labels"), "to_series") or labels is None:
+@dataclass(frozen=True)
+class _Object:
+    """A parsed object, of which only the parts that are asked for are converted.
+
+    `encoding` is that of the text that R has not marked.
+    """
+
+    node: Any
+    encoding: str
+
+    def text(self, letters: Any) -> str:
+        flags = letters.info.gp
+        encoding = "cp1252" if flags & CharFlags.LATIN1 else self.encoding
+        return (letters.value or b"").decode("utf-8" if flags & CharFlags.UTF8 else encoding)
+
+    def named(self) -> Iterator[tuple[str, "_Object"]]:
+        """The links of a chain, such as a workspace or an object's attributes."""
+        link = self.node
+        while link is not None and link.info.type == RObjectType.LIST and link.tag:
+            symbol = link.tag.referenced_object or link.tag
+            yield self.text(symbol.value), replace(self, node=link.value[0])
+            link = link.value[1]
+
+    def attribute(self, name: str) -> "_Object | None":
+        return dict(replace(self, node=self.node.attributes).named()).get(name)
+
+    def list_of(self, name: str) -> list[Any]:
+        """The values of an attribute; none if it is absent or no plain vector."""
+        found = self.attribute(name)
+        return found.series().tolist() if found and found.node.info.type in _VECTORS else []
+
+    def series(self) -> pd.Series:
+        kind, values = self.node.info.type, self.node.value
+        if kind == RObjectType.STR:
+            return pd.Series(list(map(self.text, values)), dtype=object)
+        if kind == RObjectType.LGL:
+            flags = np.ma.getdata(values), np.ma.getmaskarray(values)
+            return pd.Series(pd.arrays.BooleanArray(*flags))
+        return pd.Series(_floats(values))
+
+
+def _local_days(seconds: Floats, zone: str) -> Floats:
+    """As the clock read in that zone, or in UTC if it is none that is known."""
+    days = seconds / _DAY
+    if zone in zoneinfo.available_timezones():
+        is_real = (days > FIRST_DAY + 1) & (days < LAST_DAY - 1)
+        moments = pd.to_datetime(seconds[is_real].astype(np.int64), unit="s", utc=True)
+        shifts = moments.tz_convert(zone).tz_localize(None) - moments.tz_localize(None)
+        days[is_real] = (seconds[is_real] + shifts.total_seconds().to_numpy()) / _DAY
+    return days
+
+
+def _large_integers(stored: Floats) -> pd.Series:
+    """bit64 keeps each in the bits of a double, and NA as the lowest."""
+    values = stored.view(np.int64)
+    is_missing = values == np.iinfo(np.int64).min
+    if (np.abs(values[~is_missing]) > 2**53).any():  # identifiers, whose digits must be kept
+        return pd.Series(values.astype(str)).mask(is_missing)
+    return pd.Series(values).mask(is_missing)
+
+
+def _typed(name: str, vector: _Object, options: ImportOptions) -> Column:
+    classes, series = vector.list_of("class"), vector.series()
+    if "factor" in classes:
+        index = series.fillna(0).to_numpy(np.int64) - 1
+        return category_column(name, vector.list_of("levels"), index, "ordered" in classes)
+    if series.dtype.kind == "f":
+        if "Date" in classes:
+            return date_column(name, series.to_numpy())
+        if "POSIXct" in classes:
+            zone = next(iter(vector.list_of("tzone")), "")
+            return date_column(name, _local_days(series.to_numpy(), zone))
+        if "integer64" in classes:
+            series = _large_integers(np.ma.getdata(vector.node.value))
+    return typed_column(name, series, options)
+
+
+def _column(name: str, vector: _Object, options: ImportOptions) -> Column:
+    """With the labels, unit and missing codes that haven, Hmisc and others attach."""
+    column = _typed(name, vector, options)
+    codes = list(map(column.spell, vector.list_of("na_values")))
+    if ends := vector.list_of("na_range"):
+        codes.append(" to ".join(map(column.spell, ends)))
+    label, unit = (" ".join(map(str, vector.list_of(key))) for key in ("label", "units"))
+    column = replace(column, label=label, unit=unit, missing=(*column.missing, *codes))
+    labels = vector.attribute("labels")
+    if labels is None or column.levels or options.kinds.get(name) == "continuous":
         return column
-    return with_value_labels(column, {code: str(text) for text, code in labels.to_series().items()})
+    pairs = zip(vector.list_of("labels"), labels.list_of("names"), strict=False)
+    named = {code: label for code, label in pairs if not pd.isna(code)}
+    return with_value_labels(options.with_codes(column), named)
 
 
-def _objects(top: Any, convert: Any) -> Iterator[tuple[str, Any]]:
-    """An .RData file is a chain of named objects; an .rds file is one object."""
-    if top.info.type != RObjectType.LIST:
-        yield "data", top
-    while top.info.type == RObjectType.LIST:
-        yield str(convert(top.tag)), top.value[0]
-        top = top.value[1]
-
-
-def _is_frame(found: Any, convert: Any) -> bool:
-    if found.info.type != RObjectType.VEC or found.attributes is None:
-        return False
-    classes = dict(_objects(found.attributes, convert)).get("class")
-    return classes is not None and "data.frame" in convert(classes)
+def _table(frame: _Object, options: ImportOptions) -> Parsed:
+    titles = frame.list_of("names")
+    vectors = [replace(frame, node=node) for node in frame.node.value]
+    row_names = frame.attribute("row.names")
+    if row_names and row_names.node.info.type == RObjectType.STR:
+        titles, vectors = ["rownames", *titles], [row_names, *vectors]
+    columns, notes = [], []
+    for title, vector in zip(unique_names(titles), vectors, strict=True):
+        kind = vector.node.info.type
+        if kind == RObjectType.VEC or np.prod(vector.list_of("dim")[1:]) != 1:
+            notes.append(f"Skipped “{title}”, which holds more than one value in a row.")
+        elif kind not in _VECTORS:
+            notes.append(f"Skipped “{title}”, which holds neither real numbers nor text.")
+        else:
+            columns.append(_column(title, vector, options))
+            if (classes := vector.list_of("class")) and _KNOWN_CLASSES.isdisjoint(classes):
+                notes.append(
+                    f"“{title}” is of the class {classes[0]}, which rocdesk does not know. Check "
+                    "its values: they are as R stores them, which may not be as it shows them."
+                )
+    return Parsed(columns, {"encoding": options.encoding}, tuple(notes))
 
 
 def read(name: str, content: bytes, options: ImportOptions) -> Parsed:
-    _check_unpacked_size(name, content)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # of classes, such as difftime, that add nothing here
-        return _read(name, rdata.parser.parse_data(content), options)
-
-
-def _read(name: str, parsed: Any, options: ImportOptions) -> Parsed:
     """Columns are converted one by one. The library's own way with a whole file stumbles over a
     fitted model in it, and loses a column whose name repeats.
     """
-    encoding = options.encoding or parsed.extra.encoding or "utf-8"
-    convert = rdata.conversion.SimpleConverter(_CONSTRUCTORS, default_encoding=encoding).convert
-    frames = {
-        key: each for key, each in _objects(parsed.object, convert) if _is_frame(each, convert)
-    }
-    if not frames:
-        raise InputError(f"{name} holds no data frame.")
-    sheets = tuple(frames)
-    sheet = options.sheet_among(name, sheets) or sheets[0]
-    facts = dict(_objects(frames[sheet].attributes, convert))
-    titles, given = list(map(str, convert(facts["names"]))), list(map(convert, frames[sheet].value))
-    if np.asarray(row_names := convert(facts["row.names"])).dtype.kind in "UO":
-        titles, given = ["rownames", *titles], [row_names, *given]
-    columns, notes = [], []
-    for title, values in zip(unique_names(titles), given, strict=True):
-        shape = getattr(values, "shape", ())
-        if isinstance(values, list | dict | pd.DataFrame) or shape[1:] not in ((), (1,)):
-            notes.append(f"Skipped “{title}”, which holds more than one value in a row.")
-        else:
-            columns.append(_column(title, values[:, 0] if shape[1:] else values, options))
-    if len(sheets) > 1:
-        notes.append(f"Read the data frame “{sheet}”, one of {len(sheets)}.")
-    return Parsed(columns, {"sheet": sheet, "encoding": options.encoding}, tuple(notes), sheets)
+    parsed = r_objects.parse(name, content)
+    top = _Object(parsed.object, options.encoding or parsed.extra.encoding or "utf-8")
+    try:
+        frames = {
+            key: found
+            for key, found in (dict(top.named()) or {"data": top}).items()
+            if found.node.info.type == RObjectType.VEC and "data.frame" in found.list_of("class")
+        }
+        if not frames:
+            raise InputError(f"{name} holds no data frame. Make one with as.data.frame in R.")
+        sheets = tuple(frames)
+        sheet = options.sheet_among(name, sheets) or sheets[0]
+        with offering(sheets):
+            return _table(frames[sheet], options).one_of(sheets, sheet, "data frame")
+    except UnicodeError:
+        raise wrong_encoding(name) from None

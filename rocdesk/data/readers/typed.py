@@ -1,29 +1,49 @@
 """Columns from the files of statistical programs, which declare their own types."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from rocdesk.arrays import Floats, Integers
 from rocdesk.data.cells import Cells
 from rocdesk.data.column import Column
 from rocdesk.data.import_options import ImportOptions
 from rocdesk.data.interpret import imported_column
-from rocdesk.data.numbers import category_key
+from rocdesk.data.numbers import category_key, plain_number
+from rocdesk.results.formats import exact
+
+# The years 1 to 9999, as days since 1970.
+FIRST_DAY, LAST_DAY = -719_162, 2_932_896
 
 
 def typed_column(name: str, series: pd.Series, options: ImportOptions) -> Column:
     cells = Cells.of_series(series)
-    if isinstance(series.dtype, pd.CategoricalDtype):
-        kind = "ordered" if series.cat.ordered else "category"
-        levels = tuple(map(str, series.cat.categories))
-        return Column(name, cells, kind, levels=levels, imported_as=name)
     if series.dtype.kind == "b":
         cells = cells.reworded(str.upper)
     spelling = options.spelling(f"“{name}”", cells.words)
     return imported_column(name, cells, spelling, options.kinds.get(name))
+
+
+def category_column(name: str, levels: Sequence[str], index: Integers, is_ordered: bool) -> Column:
+    """`index` has each row's place in `levels`, or -1. A blank level is missing."""
+    kind, named = (
+        "ordered" if is_ordered else "category",
+        tuple(dict.fromkeys(filter(None, levels))),
+    )
+    return Column(name, Cells.of(levels).take(index), kind, levels=named, imported_as=name)
+
+
+def date_column(name: str, days: Floats) -> Column:
+    """From days since 1970. A day that no calendar has becomes stray text."""
+    cells = Cells.of_numbers(days)
+    is_far = (days < FIRST_DAY) | (days > LAST_DAY)
+    if is_far.any():
+        cells = cells.put(is_far, Cells.of(f"day {exact(day)}" for day in np.floor(days[is_far])))
+    return Column(name, cells, "date", imported_as=name)
 
 
 def with_value_labels(column: Column, labels: Mapping[Any, str], measure: str = "") -> Column:
@@ -49,8 +69,10 @@ def with_value_labels(column: Column, labels: Mapping[Any, str], measure: str = 
         each if place in coded else names.get(category_key(column.spell(each)), each)
         for place, each in enumerate(contents)
     )
+    numbers = [(label, plain_number(code)) for code, label in names.items()]
     return replace(
         column,
+        codes=tuple((label, code) for label, code in numbers if code is not None),
         cells=cells.take(index),
         kind="ordered" if measure == "ordinal" else "category",
         levels=tuple(names.get(category_key(code), code) for code in valid),

@@ -1,0 +1,140 @@
+"""What a file's rows stand for: summaries and filtered rows are no subjects, and weights are many.
+
+A row that is left out stays in view, marked as excluded, and a note says why.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from rocdesk.arrays import Floats
+from rocdesk.data.cells import Cells, Flags
+from rocdesk.data.column import Column
+from rocdesk.data.dataset import Dataset
+from rocdesk.data.lists import listed, shortened
+from rocdesk.errors import ImportDoubt
+from rocdesk.results.formats import counted, exact
+
+# The first kind of label marks a summary alone. The second could be a subject's initials.
+_CENTRE = re.compile(
+    r"(\w+ )?(mean|average|avg|median|mittelwert|moyenne|promedio)\b.{0,20}"
+    r"|(grand |sub-?)?(totals?|sum|summe|gesamt|media|平均值?|合計|合计)( \(.*\))?:?",
+    re.IGNORECASE,
+)
+_SPREAD = re.compile(
+    r"(s\.?d|s\.?e\.?m?|st(an)?d(ard)?\.? ?(d?ev|err).*|stabw|standardabweichung|var(iance)?|cv"
+    r"|n|count|number|min(imum)?|max(imum)?|range|iqr|q[13]|.*(percentile|quartile)|.*\bci\b.*"
+    r"|p|p.?value|t.?test|auc)[ .:=%]*(\(.*\))?",
+    re.IGNORECASE,
+)
+_MOST_SUMMARIES = 12
+_MOST_LABELS = 10_000
+
+
+def _excluded(dataset: Dataset, flags: Flags, reason: str) -> Dataset:
+    if not flags.any():
+        return dataset
+    rows = (np.flatnonzero(flags) + 1).tolist()
+    note = f"Excluded {counted(len(rows), 'row')} ({shortened(rows, 12)}) {reason}."
+    return replace(dataset, excluded=dataset.excluded | flags, notes=(*dataset.notes, note))
+
+
+def _labelled(cells: Cells, pattern: re.Pattern[str]) -> Flags:
+    """The rows that have such a label. Among very many words, only the last rows' are tried."""
+    codes = range(1, len(cells.words))
+    tried = codes if len(codes) < _MOST_LABELS else cells.codes[-_MOST_SUMMARIES:].tolist()
+    found = [code for code in tried if pattern.fullmatch(cells.words[code])]
+    return np.isin(cells.codes, found) if found else np.zeros(len(cells), bool)
+
+
+def _labelled_summaries(columns: Sequence[Column], place: int) -> Flags:
+    """The runs of rows that this column calls Mean, SD and the like."""
+    cells = columns[place].cells
+    centres, spreads = _labelled(cells, _CENTRE), _labelled(cells, _SPREAD)
+    found, labels = np.zeros(len(cells), bool), centres | spreads
+    if not labels.any():
+        return found
+    others = cells.codes[~labels]
+    others = others[others > 0]
+    # Among categories, "average" or "total" may be one more.
+    is_margin = columns[place].kind == "continuous" or np.unique(others).size == others.size
+    is_label_only = not cells.filled[~labels].any()
+    numbered = [~np.isnan(column.cells.numbers) for column in columns]
+    is_led_by_number = np.any([found, *numbered[:place]], axis=0)
+    edges = np.flatnonzero(np.diff(labels, prepend=False, append=False))
+    for start, end in edges.reshape(-1, 2).tolist():
+        if columns[place].kind == "continuous" and 0 < len(cells) - end < _MOST_SUMMARIES:
+            end = len(cells) if cells.codes[end:].all() else end  # labels of the user's own
+        run, is_foot = slice(start, end), end == len(cells)
+        words = {str(cells[row]).lower() for row in range(start, min(end, start + _MOST_SUMMARIES))}
+        is_lone_foot = is_foot and not place and (cells.codes == cells.codes[start]).sum() == 1
+        is_named = centres[run].any() or (is_lone_foot and bool(words & {"sd", "sem"}))
+        is_block = len(words) == end - start > 1 and spreads[run].any()
+        is_beside_data = is_led_by_number[run].any() and not (is_label_only and is_foot)
+        has_content = any(
+            column.cells.part(run).filled.any() and column.cells[start] != cells[start]
+            for column in columns
+        )
+        is_summary = is_named and (is_margin or is_lone_foot or is_block)
+        found[run] = start > 0 and is_summary and has_content and not is_beside_data
+    return found if found.sum() < len(cells) - 1 else np.zeros(len(cells), bool)
+
+
+def _is_mean(numbers: Floats, row: int) -> bool:
+    """Whether that value is the mean of those above, to more decimals than they have."""
+    value, recent = numbers[row], numbers[max(row - 50, 0) : row]
+    recent = recent[np.isfinite(recent)]
+    if recent.size < 3 or not np.isfinite(value):
+        return False
+    decimals = max(len(exact(each).partition(".")[2]) for each in recent.tolist())
+    is_finer = len(exact(value).partition(".")[2]) > decimals + 1
+    return is_finer and bool(np.isclose(value, np.nanmean(numbers[:row]), rtol=1e-9, atol=0))
+
+
+def _unlabelled_summaries(dataset: Dataset, labelled: Flags) -> Flags:
+    """The last rows, from one that holds a column's mean, as a spreadsheet's formula gives it."""
+    found = np.zeros(len(dataset), bool)
+    measured = [column.cells.numbers for column in dataset.columns if column.kind == "continuous"]
+    for row in range(max(len(dataset) - 4, 0), len(dataset)):
+        if not labelled[row] and any(_is_mean(numbers, row) for numbers in measured[:50]):
+            found[row:] = True
+    return found
+
+
+def without_summaries(dataset: Dataset) -> Dataset:
+    """Excludes such rows as Mean, SD and Total."""
+    found = np.zeros(len(dataset), bool)
+    for place, column in enumerate(dataset.columns):
+        if column.cells.has_words and not column.levels:
+            found |= _labelled_summaries(dataset.columns, place)
+    found |= _unlabelled_summaries(dataset, found)
+    return _excluded(dataset, found, "as a summary of the others")
+
+
+def filtered(dataset: Dataset, filters: Sequence[str]) -> Dataset:
+    """Excludes the rows that the file's own filters leave out."""
+    if not filters:
+        return dataset
+    failing = np.any([dataset.column(name).numbers != 1 for name in filters], axis=0)
+    return _excluded(dataset, failing, f"by the file's own {listed(filters)}")
+
+
+def weighted(dataset: Dataset, name: str, choice: str | None) -> Dataset:
+    """Takes the file's case weights for counts. As in SPSS, a row with no weight is left out."""
+    weighting = f"{dataset.name} weights its cases by “{name}”"
+    if choice == "ignore":
+        return replace(dataset, notes=(*dataset.notes, f"{weighting}. That was ignored."))
+    weights = dataset.column(name).numbers
+    if (fractions := np.flatnonzero(np.floor(weights) < weights)).size:
+        raise ImportDoubt(
+            f"{weighting}, which is {exact(weights[fractions[0]])} in row {fractions[0] + 1:,}. "
+            "rocdesk takes weights only as whole numbers of subjects. To count each row once, "
+            "set the case weights to ignore (--case-weights)."
+        )
+    note = f"{weighting}, so each row counts as that many subjects."
+    dataset = replace(
+        dataset, shape="frequency", shape_columns=(name,), notes=(*dataset.notes, note)
+    )
+    return _excluded(dataset, ~(weights >= 0), "for a missing or negative weight")
