@@ -104,7 +104,7 @@ def test_sas_labels_come_from_the_catalogue_beside_the_file(tmp_path, in_process
     (tmp_path / "formats.sas7bcat").write_bytes(b"not a catalogue")
     assert "formats.sas7bcat cannot be read" in read(tmp_path / "a.xpt").dataset.notes[0]
     # Only SAS can write a catalogue.
-    catalogue = SimpleNamespace(value_labels={"ILL": {0.0: "Well", 1.0: "Ill"}})
+    catalogue = SimpleNamespace(value_labels={"ILL.": {0.0: "Well", 1.0: "Ill"}})
     monkeypatch.setattr(pyreadstat, "read_sas7bcat", lambda stream: (None, catalogue))
     dataset = read(tmp_path / "a.xpt").dataset
     assert dataset.column("d").codes == (("Well", 0), ("Ill", 1))

@@ -19,8 +19,8 @@ PLAIN = ["far_date.sav", "na_level.rds", "zip_time.xlsx", "mixed_marks.csv", "un
         (
             "descending.rds",
             "--count-columns normal,abnormal --marker rating --status Group",
-            None,
-            [51, 58, 0],
+            0.911,
+            [58, 51, 0],
         ),
         ("weighted.sav", "", 0.9067, [60, 50, 0]),
         (
@@ -39,11 +39,11 @@ PLAIN = ["far_date.sav", "na_level.rds", "zip_time.xlsx", "mixed_marks.csv", "un
 def test_the_result(name, flags, auc, counts, capsys):
     roles = [] if "--marker" in flags else ["--marker", "x", "--status", "d"]
     path = shared_path(f"misread/{name}")
-    cli.main(["run", "empirical", str(path), "--json", *roles, *flags.split()])
+    analysis, digits = ("ratings", 3) if "rating" in flags else ("empirical", 4)
+    cli.main(["run", analysis, str(path), "--json", *roles, *flags.split()])
     result = json.loads(capsys.readouterr().out)
     assert [result["n"][key] for key in ("controls", "cases", "excluded")] == counts
-    if auc:
-        assert round(result["estimates"]["auc"]["estimate"], 4) == round(auc, 4)
+    assert round(result["estimates"]["auc"]["estimate"], digits) == round(auc, digits)
 
 
 def test_the_table():

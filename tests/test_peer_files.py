@@ -66,7 +66,7 @@ def test_jamovi_labels_missing_values_filters_and_weights(tmp_path):
     dataset = read(path).dataset
     assert outcome(dataset) == (AUC, 12, 12, 4)
     assert texts(dataset, "id")[:3] == ["Zö", "b", ""]
-    assert dataset.column("d").codes[:2] == (("control", 0), ("case", 1))
+    assert dataset.column("d").codes == (("control", 0), ("case", 1))
     assert dataset.column("grade").numbers[:2].tolist() == [2, 1]
     assert dataset.column("x").label == "CRP"
 

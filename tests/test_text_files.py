@@ -80,7 +80,7 @@ def test_unquoted_decimal_commas_are_no_row_names():
 
 def test_a_file_long_enough_for_pandas_to_read_in_stretches():
     rows = 600_000
-    text = "x;code;grade\n" + "1,125;007;A\n" * 5 + "1,125;007;1.10\n" * rows + "<0,5;012;A;;\n"
+    text = "x;code;grade\n" + "1,125;007;A\n" * 400 + "1,125;007;1.10\n" * rows + "<0,5;012;A;;\n"
     for ending in (";;\n", "\n"):
         dataset = dataset_from(text.replace(";;\n", ending))
         assert [each.categories[1] for each in dataset.columns] == [

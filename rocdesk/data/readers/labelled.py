@@ -114,6 +114,11 @@ def _weight(content: bytes, facts: Any, form: str) -> str:
     return _sav_weight(content, numeric) if form == "sav" else ""
 
 
+def _format_name(shown: str) -> str:
+    """Without the width: a name of SAS's never ends in a digit."""
+    return shown.rstrip("0123456789.").upper()
+
+
 def _add_catalogue(facts: Any, catalogue: Path, how: Mapping[str, Any]) -> list[str]:
     """Gives SAS's columns the value labels of their formats, and returns a note."""
     try:
@@ -121,8 +126,9 @@ def _add_catalogue(facts: Any, catalogue: Path, how: Mapping[str, Any]) -> list[
         formats = pyreadstat.read_sas7bcat(stream, **how)[1].value_labels
     except (OSError, UnicodeError, pyreadstat.ReadstatError) as error:
         return [f"The value labels in {catalogue.name} cannot be read ({error})."]
+    by_name = {_format_name(shown): labels for shown, labels in formats.items()}
     for title, shown in facts.original_variable_types.items():
-        if labels := formats.get((shown or "").rstrip("0123456789.").upper()):
+        if shown and (labels := by_name.get(_format_name(shown))):
             facts.variable_value_labels[title] = labels
     if not (titles := list(facts.variable_value_labels)):
         return []

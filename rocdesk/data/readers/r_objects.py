@@ -53,9 +53,9 @@ class _Parser(ParserXDR):
         self, reference_list: Any = None, bytecode_rep_list: Any = None, info_int: Any = None
     ) -> Any:
         references = [] if reference_list is None else reference_list
-        if (
-            info_int is not None and RObjectType(info_int) in BYTECODE_SPECIAL_SET
-        ):  # no flags follow
+        if info_int == RObjectType.ATTRLIST.value:  # laid out as ATTRLANG is, which rdata knows
+            info_int = RObjectType.ATTRLANG.value
+        if info_int is not None and RObjectType(info_int) in BYTECODE_SPECIAL_SET:
             return super().parse_R_object(references, bytecode_rep_list, info_int)
         start = self.file.tell()
         flags = int.from_bytes(self.file.read(4))
@@ -64,7 +64,7 @@ class _Parser(ParserXDR):
             return _NOTHING
         if kind in _NAMED_ENVIRONMENTS:
             self.parse_int()
-            self._parse_vector_value(references, bytecode_rep_list)
+            self._parse_vector_value(references)
             references.append(_NOTHING)
             return _NOTHING
         if kind in (RObjectType.RAW.value, RObjectType.WEAKREF.value):
@@ -74,10 +74,11 @@ class _Parser(ParserXDR):
             else:
                 references.append(skipped)
             if skipped.info.attributes:
-                self.parse_R_object(references, bytecode_rep_list)
+                self.parse_R_object(references)
             return skipped
         self.file.seek(start)
-        return super().parse_R_object(references, bytecode_rep_list, info_int)
+        # A function within byte code has a list of repeats of its own; rdata passes the outer one.
+        return super().parse_R_object(references)
 
 
 def _unpacked(name: str, content: bytes) -> bytes:

@@ -1,5 +1,6 @@
 """Columns from the files of statistical programs, which declare their own types."""
 
+import itertools
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -69,10 +70,11 @@ def with_value_labels(column: Column, labels: Mapping[Any, str], measure: str = 
         each if place in coded else names.get(category_key(column.spell(each)), each)
         for place, each in enumerate(contents)
     )
-    numbers = [(label, plain_number(code)) for code, label in names.items()]
+    numbered = {label: n for code, label in names.items() if (n := plain_number(code)) is not None}
+    is_valid = ~replace(column, cells=Cells.of(numbered.values())).coded_missing
     return replace(
         column,
-        codes=tuple((label, code) for label, code in numbers if code is not None),
+        codes=tuple(itertools.compress(numbered.items(), is_valid)),
         cells=cells.take(index),
         kind="ordered" if measure == "ordinal" else "category",
         levels=tuple(names.get(category_key(code), code) for code in valid),
