@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import sys
+import zipfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -33,9 +34,34 @@ _SIGNATURES = {
     "tiff": rb"II\*",
     "csv": rb".+,.+\r?\n.+,",
 }
+
+
+def _write_prism(frame: pd.DataFrame, path: Path) -> None:
+    columns = "".join(
+        f"<YColumn><Title>{name}</Title><Subcolumn><d>{'</d><d>'.join(map(str, values))}</d>"
+        "</Subcolumn></YColumn>"
+        for name, values in frame.items()
+    )
+    path.write_text(f"<GraphPadPrismFile><Table>{columns}</Table></GraphPadPrismFile>")
+
+
+def _write_jamovi(frame: pd.DataFrame, path: Path) -> None:
+    codes, labels = pd.factorize(frame.status)
+    fields = [{"name": "marker", "type": "number"}, {"name": "status", "type": "integer"}]
+    facts = {"dataSet": {"rowCount": len(frame), "fields": fields}}
+    values = frame.marker.to_numpy("<f8").tobytes() + codes.astype("<i4").tobytes()
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("metadata.json", json.dumps(facts))
+        archive.writestr("xdata.json", json.dumps({"status": {"labels": list(enumerate(labels))}}))
+        archive.writestr("data.bin", values)
+
+
 _WRITERS: dict[str, Callable[[pd.DataFrame, Path], object]] = {
     "csv": partial(pd.DataFrame.to_csv, index=False, encoding="cp1252"),
     "xlsx": partial(pd.DataFrame.to_excel, index=False),
+    "html": partial(pd.DataFrame.to_html, index=False),
+    "pzfx": _write_prism,
+    "omv": _write_jamovi,
     "sav": pyreadstat.write_sav,
     "dta": pyreadstat.write_dta,
     "xpt": pyreadstat.write_xport,

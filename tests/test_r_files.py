@@ -92,7 +92,8 @@ def test_a_workspace_that_r_itself_wrote(tmp_path):
         d <- data.frame(x = 3:1, text = as.character(c(0.1 + 0.2, NA, 1e5)),
                         time = as.POSIXct("2020-07-01 12:00", "Europe/Berlin") + c(0, NA, 60))
         m <- glm(am ~ wt, binomial, mtcars); bytes <- as.raw(1:3); e <- as.environment(2)
-        f <- compiler::cmpfun(eval(bquote(function() .(compiler::cmpfun(function(a) a + 1)))))
+        g <- compiler::cmpfun(function(a) a + 1)
+        f <- compiler::cmpfun(as.function(list(call("c", g))))
         save(m, bytes, e, f, d, file = "a.RData")"""
     subprocess.run(["Rscript", "-e", script], cwd=tmp_path, check=True, capture_output=True)
     assert [column.texts() for column in read(tmp_path / "a.RData").dataset.columns] == [

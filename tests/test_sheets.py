@@ -147,6 +147,8 @@ def test_spss_exports_a_missing_value_as_an_error(either, tmp_path):
         ("ID,CRP,,,,d", ",a,b,c,e,", "ID,CRP a,CRP b,CRP c,CRP e,d"),
         ("ID,CRP,,IL6,", ",pre,post,pre,post", "ID,CRP pre,CRP post,IL6 pre,IL6 post"),
         (",CRP,,IL6,,", "ID,pre,post,pre,post,d", "ID,CRP pre,CRP post,IL6 pre,IL6 post,d"),
+        (",CRP,,", "ID,Day 1,Day 3,d", "ID,CRP Day 1,CRP Day 3,d"),
+        ("Details,Laboratory,,", "ID,CRP,IL6,d", "ID,CRP,IL6,d"),
         ("Table 1,,,", "ID,d,pre,post", "ID,d,pre,post"),
         ("Site:,Leeds,,", "ID,d,pre,post", "ID,d,pre,post"),
     ],
@@ -171,6 +173,10 @@ def test_a_merged_heading_covers_just_its_columns(tmp_path):
 def test_a_line_of_units_without_brackets(unit, either):
     dataset = either([["x", "d"], [unit, ""], *ROWS])
     assert (dataset.column("x").unit, outcome(dataset)) == (unit, (AUC, 6, 6, 0))
+
+
+def test_a_line_of_dashes_for_units(either):
+    assert outcome(either([["x", "d"], ["-", "-"], *ROWS])) == (AUC, 6, 6, 0)
 
 
 @pytest.mark.parametrize("first", [["ND", ""], ["n/d", 1], ["lost", 1], ["", 1]])

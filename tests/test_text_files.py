@@ -73,6 +73,11 @@ def test_rs_table_of_counts():
     assert (dataset.names, texts(dataset, "1")) == (["Column 1", "1", "2", "3"], ["8", "1"])
 
 
+def test_more_header_lines_than_the_file_has():
+    with pytest.raises(ImportDoubt, match="no rows of data"):
+        dataset_from("x,d\n1,0\n", header_lines=3)
+
+
 def test_unquoted_decimal_commas_are_no_row_names():
     with pytest.raises(ImportDoubt, match="line 2 has more cells"):
         dataset_from("x,d\n1,5,0\n4,2,0\n7,1,1\n")
@@ -82,7 +87,7 @@ def test_a_file_long_enough_for_pandas_to_read_in_stretches():
     rows = 600_000
     text = "x;code;grade\n" + "1,125;007;A\n" * 400 + "1,125;007;1.10\n" * rows + "<0,5;012;A;;\n"
     for ending in (";;\n", "\n"):
-        dataset = dataset_from(text.replace(";;\n", ending))
+        dataset = dataset_from(text.replace(";;\n", ending), column_type=["grade=category"])
         assert [each.categories[1] for each in dataset.columns] == [
             ["1.125", "<0.5"],
             ["007", "012"],

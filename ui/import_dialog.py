@@ -81,10 +81,11 @@ class ImportDialog(FormDialog):
             self._waiting.cancel()
 
     def _change(self, name: str, value: Any) -> None:
-        if name in ("sheet", "header_row", "separator", "encoding"):
+        if name in ("sheet", "header_row", "header_lines", "separator", "encoding"):
             self._values.pop("column_type", None)  # the columns may get other names
         if name == "sheet":
             self._values.pop("header_row", None)
+            self._values.pop("header_lines", None)
         self._values[name] = value
         self._stop()
         self._is_submitted = False

@@ -17,6 +17,11 @@ _UNIT = re.compile(
     r"|(year|yr|month|week|day|hour|minute|min|second|sec|point|unit)s?|y|h",
     re.IGNORECASE,
 )
+_OCCASION = re.compile(
+    r"(day|week|month|year|visit|time|reader|[tdwv]) ?\d+|\d+ ?(h|d|min|(day|week|month)s?)"
+    r"|pre|post|before|after|baseline|follow.?up|admission|discharge",
+    re.IGNORECASE,
+)
 
 
 class Span(NamedTuple):
@@ -78,7 +83,9 @@ def units(rows: Sequence[Record]) -> list[str]:
         return []
     cells, below = _cells(rows[0]), rows[1:]
     words = {place: cell for place, cell in cells.items() if cell not in DASHES}
-    if not any(map(has_values, below)) or any(recurs(rows[0], place, below) for place in words):
+    if not cells or not any(map(has_values, below)):
+        return []
+    if any(recurs(rows[0], place, below) for place in words or cells):
         return []
     # One letter, such as "L" or "H", may be a laboratory's flag in place of a value.
     is_unit = (
@@ -86,7 +93,7 @@ def units(rows: Sequence[Record]) -> list[str]:
         or (_UNIT.fullmatch(word) and _is_measured(below, place) and word not in ("L", "H"))
         for place, word in words.items()
     )
-    if not any(is_unit):
+    if words and not any(is_unit):
         return []
     return [_bare(words.get(place, "")) for place in range(len(rows[0]))]
 
@@ -116,11 +123,9 @@ def are_tiers(
         all(_column(below, place)[:2]) for place in upper.keys() - lower.keys()
     )
     if not is_upper_sure:
-        # A title is merged too, but over most of the table, or it is among other remarks.
-        is_heading = (
-            is_merged
-            and not (row and filled(records[row - 1]))
-            and (len(upper) > 1 or spans[0].right - spans[0].left + 2 < len(lower))
+        # Names that are whole by themselves, such as "CRP" under "Laboratory", stay as they are.
+        is_heading = any(
+            _OCCASION.fullmatch(lower.get(place, "")) for place in upper.keys() - {min(lower)}
         )
         is_tier = is_interlocked or is_heading or (is_repeated and len(upper) > 1)
         return is_tier and not has_values(records[row])
@@ -129,7 +134,7 @@ def are_tiers(
     is_spanned = is_merged or is_interlocked or len(set(upper.values())) < len(upper)
     if has_values(records[row + 1]):  # numbers are headings only if nothing else is in their row
         grouped = {place for each in lower.keys() - upper.keys() for place in (each - 1, each)}
-        return is_interlocked and lower.keys() == grouped
+        return is_interlocked and lower.keys() == grouped and all(map(is_numeral, lower.values()))
     words = [place for place, cell in lower.items() if not is_missing(cell)]
     if any(recurs(records[row + 1], place, below) for place in words):
         return False
@@ -153,7 +158,8 @@ def joined(records: Sequence[Record], row: int, lines: int, merged: Sequence[Spa
             if spans:
                 is_covered = any(span.left < place <= span.right for span in spans)
             else:  # a name that stands alone in the last line, such as "Status", needs no heading
-                is_needed = not all(last) or last.count(last[place]) > 1
+                name = last[place]
+                is_needed = not all(last) or last.count(name) > 1 or bool(_OCCASION.fullmatch(name))
                 is_covered = is_needed and bool(last[place - 1])
             if is_covered and last[place] and not tier[place]:
                 tier[place] = tier[place - 1]

@@ -98,4 +98,5 @@ def read(name: str, content: bytes, options: ImportOptions) -> Parsed:
         columns.append(_column(name, field, stored, levels, strings, options))
         if field.get("columnType") == "Filter" and field.get("active", True):
             filters.append(field["name"])
-    return Parsed(columns, weight=facts.get("weights") or "", filters=tuple(filters))
+    weight = facts.get("weights") or ""
+    return Parsed(columns, {"dates": options.dates}, weight=weight, filters=tuple(filters))

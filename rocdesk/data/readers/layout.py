@@ -90,7 +90,7 @@ def find_layout(
         return Layout([""] * len(records[header]), 0, header, _count_filled(records[:header]))
     else:
         lines = 2 if headers.are_tiers(records, header, merged, is_upper_sure=True) else 1
-    lines = options.header_lines or lines
+    lines = min(options.header_lines or lines, len(records) - header)
     names = list(map(trimmed, headers.joined(records, header, lines, merged)))
     first_row = header + lines
     units = headers.units(records[first_row:])

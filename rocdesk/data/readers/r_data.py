@@ -1,5 +1,6 @@
 """R's .rds and .RData files. They are parsed as data; nothing in them is run."""
 
+import warnings
 import zoneinfo
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -81,13 +82,17 @@ class _Object:
 
 
 def _local_days(seconds: Floats, zone: str) -> Floats:
-    """As the clock read in that zone, or in UTC if it is none that is known."""
+    """As the clock read in that zone."""
     days = seconds / _DAY
-    if zone in zoneinfo.available_timezones():
-        is_real = (days > FIRST_DAY + 1) & (days < LAST_DAY - 1)
-        moments = pd.to_datetime(seconds[is_real].astype(np.int64), unit="s", utc=True)
-        shifts = moments.tz_convert(zone).tz_localize(None) - moments.tz_localize(None)
-        days[is_real] = (seconds[is_real] + shifts.total_seconds().to_numpy()) / _DAY
+    try:
+        clock = zoneinfo.ZoneInfo(zone or "UTC")
+    except (zoneinfo.ZoneInfoNotFoundError, ValueError):
+        warnings.warn(f"the time zone {zone} is unknown, so times are in UTC", stacklevel=1)
+        return days
+    is_real = (days > FIRST_DAY + 1) & (days < LAST_DAY - 1)
+    moments = pd.to_datetime(seconds[is_real].astype(np.int64), unit="s", utc=True)
+    shifts = moments.tz_convert(clock).tz_localize(None) - moments.tz_localize(None)
+    days[is_real] = (seconds[is_real] + shifts.total_seconds().to_numpy()) / _DAY
     return days
 
 

@@ -49,37 +49,44 @@ def _labelled(cells: Cells, pattern: re.Pattern[str]) -> Flags:
     return np.isin(cells.codes, found) if found else np.zeros(len(cells), bool)
 
 
+def _runs(flags: Flags) -> list[slice]:
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    return [slice(start, end) for start, end in edges.reshape(-1, 2).tolist()]
+
+
 def _labelled_summaries(columns: Sequence[Column], place: int) -> Flags:
     """The runs of rows that this column calls Mean, SD and the like."""
-    cells = columns[place].cells
-    centres, spreads = _labelled(cells, _CENTRE), _labelled(cells, _SPREAD)
-    found, labels = np.zeros(len(cells), bool), centres | spreads
-    if not labels.any():
+    cells, rows = columns[place].cells, len(columns[place].cells)
+    found, centres = np.zeros(rows, bool), _labelled(cells, _CENTRE)
+    is_lone_foot = not place and np.count_nonzero(cells.codes == cells.codes[-1]) == 1
+    centres[-1] |= is_lone_foot and str(cells[rows - 1]).lower() in ("sd", "sem")
+    if not centres.any():
         return found
-    others = cells.codes[~labels]
-    others = others[others > 0]
-    # Among categories, "average" or "total" may be one more.
-    is_margin = columns[place].kind == "continuous" or np.unique(others).size == others.size
-    is_label_only = not cells.filled[~labels].any()
-    numbered = [~np.isnan(column.cells.numbers) for column in columns]
-    is_led_by_number = np.any([found, *numbered[:place]], axis=0)
-    edges = np.flatnonzero(np.diff(labels, prepend=False, append=False))
-    for start, end in edges.reshape(-1, 2).tolist():
-        if columns[place].kind == "continuous" and 0 < len(cells) - end < _MOST_SUMMARIES:
-            end = len(cells) if cells.codes[end:].all() else end  # labels of the user's own
-        run, is_foot = slice(start, end), end == len(cells)
-        words = {str(cells[row]).lower() for row in range(start, min(end, start + _MOST_SUMMARIES))}
-        is_lone_foot = is_foot and not place and (cells.codes == cells.codes[start]).sum() == 1
-        is_named = centres[run].any() or (is_lone_foot and bool(words & {"sd", "sem"}))
-        is_block = len(words) == end - start > 1 and spreads[run].any()
-        is_beside_data = is_led_by_number[run].any() and not (is_label_only and is_foot)
-        has_content = any(
-            column.cells.part(run).filled.any() and column.cells[start] != cells[start]
-            for column in columns
-        )
-        is_summary = is_named and (is_margin or is_lone_foot or is_block)
-        found[run] = start > 0 and is_summary and has_content and not is_beside_data
-    return found if found.sum() < len(cells) - 1 else np.zeros(len(cells), bool)
+    spreads = _labelled(cells, _SPREAD)
+    labels = centres | spreads
+    others = cells.codes[~labels & (cells.codes > 0)]
+    is_numeric = columns[place].kind == "continuous"
+    # Among categories, "average" or "total" may be one more; not so among numbers or names.
+    is_margin = is_numeric or np.unique(others).size == others.size
+    if not (is_margin or is_lone_foot or spreads.any()):
+        return found
+    # A label to the right of a subject's numbers belongs to a small table beside the data.
+    is_beside = np.any([found, *(~np.isnan(each.cells.numbers) for each in columns[:place])], 0)
+    has_only_labels = not cells.filled[~labels].any()
+    figures = [each.cells for each in columns if each.kind == "continuous"]
+    for run in _runs(labels):
+        if is_numeric and rows - run.stop < _MOST_SUMMARIES and cells.codes[run.stop :].all():
+            run = slice(run.start, rows)  # with labels of the user's own
+        is_foot, words = run.stop == rows, cells.codes[run]
+        is_block = spreads[run].any() and np.unique(words).size == words.size
+        is_summary = centres[run].any() and (is_margin or is_block or (is_foot and is_lone_foot))
+        if is_summary and run.start and (not is_beside[run].any() or (has_only_labels and is_foot)):
+            # A row of labels alone may have its figures beneath it, and is left to be noticed.
+            found[run] = any(
+                each.part(run).filled.any() and each[run.start] != cells[run.start]
+                for each in figures
+            )
+    return found if found.sum() < rows - 1 else np.zeros(rows, bool)
 
 
 def _is_mean(numbers: Floats, row: int) -> bool:
@@ -107,7 +114,7 @@ def without_summaries(dataset: Dataset) -> Dataset:
     """Excludes such rows as Mean, SD and Total."""
     found = np.zeros(len(dataset), bool)
     for place, column in enumerate(dataset.columns):
-        if column.cells.has_words and not column.levels:
+        if len(dataset) and column.cells.has_words and not column.levels:
             found |= _labelled_summaries(dataset.columns, place)
     found |= _unlabelled_summaries(dataset, found)
     return _excluded(dataset, found, "as a summary of the others")
