@@ -37,6 +37,7 @@ def either(request, tmp_path):
         ["Mean (mg/L)", "my own figure"],
         ["Median"],
         ["SD"],
+        ["n", "Min", "Max"],
     ],
 )
 @pytest.mark.parametrize("gap", [[], [["", "", ""]]])
@@ -50,7 +51,7 @@ def test_summary_rows_are_no_subjects(labels, gap, either):
 def test_summaries_under_each_group_or_labelled_on_the_right_or_not_at_all(either):
     named = [[f"P{number}", *row] for number, row in enumerate(ROWS)]
     rows = [["id", "x", "d"], *named[:6], ["Mean", 2.8, 0], ["SD", 1.1, 0], *named[6:]]
-    assert outcome(either([*rows, ["Mean", 5.9, 1]])) == (AUC, 6, 6, 0)
+    assert outcome(either([*rows, ["Mean", 5.9, 1], ["Geomean", 5.5, 1]])) == (AUC, 6, 6, 0)
     rows = [["x", "d", ""], *([*row, ""] for row in ROWS), [4.3, 1, "Mean"], [2.3, 1, "SD"]]
     assert outcome(either(rows)) == (AUC, 6, 6, 0)
     spreads = [

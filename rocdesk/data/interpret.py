@@ -81,7 +81,7 @@ def guess_kind(raw: Cells) -> str:
 def has_plus_grades(raw: Cells) -> bool:
     """Whether these are results such as "+" or "2+", or "positive" with no word for negative."""
     words = list(map(trimmed, raw.words[1:_SAMPLED_WORDS]))
-    if any(word[:1] == "+" or _PLUS_GRADE.fullmatch(word) for word in words):
+    if any(word.startswith(("+", "\uff0b")) or _PLUS_GRADE.fullmatch(word) for word in words):
         return True
     return any(map(_POSITIVE.fullmatch, words)) and not any(map(_NEGATIVE.fullmatch, words))
 

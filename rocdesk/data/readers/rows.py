@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from rocdesk.arrays import Floats
-from rocdesk.data.cells import Cells, Flags
+from rocdesk.data.cells import Cells, Content, Flags
 from rocdesk.data.column import Column
 from rocdesk.data.dataset import Dataset
 from rocdesk.data.lists import listed, shortened
@@ -54,33 +54,52 @@ def _runs(flags: Flags) -> list[slice]:
     return [slice(start, end) for start, end in edges.reshape(-1, 2).tolist()]
 
 
+def _has_digits(content: Content) -> bool:
+    return not isinstance(content, str) or any(map(str.isdigit, content))
+
+
+def _ends_in_spreads(cells: Cells) -> bool:
+    """Whether the last labels are such as SD, or Min and Max, with no mean above them."""
+    last = [str(cells[row]).lower() for row in range(max(len(cells) - 2, 0), len(cells))]
+    return last[-1] in ("sd", "sem") or all(map(_SPREAD.fullmatch, last))
+
+
+def _with_own_labels(cells: Cells, run: slice) -> slice:
+    """Extends a run to the foot, if only a few labels follow it that are unlike subjects' ids."""
+    rest = range(run.stop, len(cells))
+    if len(rest) < _MOST_SUMMARIES and run.start and _has_digits(cells[run.start - 1]):
+        words = [cells[row] for row in rest]
+        if not any(map(_has_digits, words)) and len(set(words)) == len(words):
+            return slice(run.start, len(cells))
+    return run
+
+
 def _labelled_summaries(columns: Sequence[Column], place: int) -> Flags:
     """The runs of rows that this column calls Mean, SD and the like."""
     cells, rows = columns[place].cells, len(columns[place].cells)
     found, centres = np.zeros(rows, bool), _labelled(cells, _CENTRE)
     is_lone_foot = not place and np.count_nonzero(cells.codes == cells.codes[-1]) == 1
-    centres[-1] |= is_lone_foot and str(cells[rows - 1]).lower() in ("sd", "sem")
+    centres[-1] |= is_lone_foot and _ends_in_spreads(cells)
     if not centres.any():
         return found
     spreads = _labelled(cells, _SPREAD)
     labels = centres | spreads
     others = cells.codes[~labels & (cells.codes > 0)]
-    is_numeric = columns[place].kind == "continuous"
     # Among categories, "average" or "total" may be one more; not so among numbers or names.
-    is_margin = is_numeric or np.unique(others).size == others.size
+    is_margin = columns[place].kind == "continuous" or np.unique(others).size == others.size
     if not (is_margin or is_lone_foot or spreads.any()):
         return found
     # A label to the right of a subject's numbers belongs to a small table beside the data.
     is_beside = np.any([found, *(~np.isnan(each.cells.numbers) for each in columns[:place])], 0)
     has_only_labels = not cells.filled[~labels].any()
     figures = [each.cells for each in columns if each.kind == "continuous"]
-    for run in _runs(labels):
-        if is_numeric and rows - run.stop < _MOST_SUMMARIES and cells.codes[run.stop :].all():
-            run = slice(run.start, rows)  # with labels of the user's own
+    for labelled in _runs(labels):
+        run = _with_own_labels(cells, labelled) if is_margin else labelled
         is_foot, words = run.stop == rows, cells.codes[run]
         is_block = spreads[run].any() and np.unique(words).size == words.size
         is_summary = centres[run].any() and (is_margin or is_block or (is_foot and is_lone_foot))
-        if is_summary and run.start and (not is_beside[run].any() or (has_only_labels and is_foot)):
+        is_apart = not is_beside[run].any() or (is_foot and (has_only_labels or is_block))
+        if is_summary and is_apart and run.start:
             # A row of labels alone may have its figures beneath it, and is left to be noticed.
             found[run] = any(
                 each.part(run).filled.any() and each[run.start] != cells[run.start]
