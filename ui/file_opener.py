@@ -94,7 +94,8 @@ class FileOpener(QObject):
                 dialogs.message(self._window, text, QMessageBox.Icon.Information).open()
 
         def merge(new: Dataset) -> None:
-            editor.edit("Replace the data", partial(refreshed, new=new), rerun)
+            saved = [x.name for x in self._space.project.saved_columns.get(editor.key or "", ())]
+            editor.edit("Replace the data", partial(refreshed, new=new, saved=saved), rerun)
 
         # The columns keep their types anyway, and the newer file may lack some of them.
         values = {name: each for name, each in old.import_options.items() if name != "column_type"}

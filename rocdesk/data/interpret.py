@@ -1,6 +1,7 @@
 """From text as it was written to typed cells. Importing, typing and pasting all end here."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -137,6 +138,11 @@ def _measurements(name: str, raw: Cells, spelling: Spelling) -> Cells:
     return typed_cells(cells, "continuous", Spelling(OTHER_MARK[spelling.decimal]))
 
 
+def emptied_words(words: Iterable[str]) -> tuple[str, ...]:
+    """Those of the words that are read as empty cells."""
+    return tuple(sorted({word.strip() for word in words if is_missing(word)} - {"", *DASHES}))
+
+
 def imported_column(name: str, raw: Cells, spelling: Spelling, kind: str | None = None) -> Column:
     """A dash stays in its cell: as a result beside "+", and otherwise as a missing code."""
     kind = kind or guess_kind(raw)
@@ -144,11 +150,12 @@ def imported_column(name: str, raw: Cells, spelling: Spelling, kind: str | None 
         cells = _measurements(name, raw, spelling)
     else:
         cells = typed_cells(raw, kind, spelling)
+    column = Column(name, cells, kind, imported_as=name, emptied=emptied_words(raw.words))
     if not (dashes := tuple(dash for dash in DASHES if dash in raw.words)):
-        return Column(name, cells, kind, imported_as=name)
+        return column
     is_result = kind in ("category", "ordered") and has_plus_grades(raw)
     cells = _with_dashes(raw, cells).compact()
-    return Column(name, cells, kind, missing=() if is_result else dashes, imported_as=name)
+    return replace(column, cells=cells, missing=() if is_result else dashes)
 
 
 def retyped(column: Column, kind: str, spelling: Spelling | None = None) -> Column:
@@ -156,6 +163,8 @@ def retyped(column: Column, kind: str, spelling: Spelling | None = None) -> Colu
     if kind == column.kind and spelling is None:
         return column
     raw = Cells.of(column.texts()) if column.kind == "date" else column.cells.compact()
+    if kind == "continuous" and column.labels:
+        raw = column.labels.coded(raw)
     if kind in ("continuous", "date"):
         spelling = spelling or Spelling(decimal_mark(f"“{column.name}”", raw.words))
         raw = _with_dashes(raw, typed_cells(raw, kind, spelling))

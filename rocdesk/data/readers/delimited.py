@@ -22,7 +22,7 @@ from rocdesk.data.import_options import (
     Parsed,
     wrong_encoding,
 )
-from rocdesk.data.interpret import guess_kind
+from rocdesk.data.interpret import emptied_words, guess_kind
 from rocdesk.data.numbers import is_missing, is_numeral
 from rocdesk.data.readers.headers import filled
 from rocdesk.data.readers.layout import SAMPLE_ROWS, find_layout, table_columns
@@ -195,7 +195,13 @@ def _parse(name: str, content: memoryview, options: ImportOptions, path: Path | 
     start = len("".join(lines[:above]).encode())
     path = path if above <= 1 else None  # pandas and csv may count titles' lines differently
     width, first_rows = len(layout.names), records[layout.first_row :]
-    body = Body(name, content[start:], path, above, width, SEPARATORS[separator], text_types)
+    emptied = {
+        place: emptied_words(record[place] for record in first_rows if place < len(record))
+        for place in range(width)
+    }
+    body = Body(
+        name, content[start:], path, above, width, SEPARATORS[separator], text_types, emptied
+    )
 
     usual = "," if separator == "semicolon" else "."
     texts = [cell for record in first_rows for cell in record]
@@ -207,7 +213,7 @@ def _parse(name: str, content: memoryview, options: ImportOptions, path: Path | 
         later = itertools.chain(texts, *(cells.words[:SAMPLE_ROWS] for cells in raw))
         if (spelling := options.spelling(name, later, usual)).decimal != usual:
             raw = body.cells(first_rows, spelling.decimal)
-    columns, notes = table_columns(name, layout, raw, spelling, options.kinds)
+    columns, notes = table_columns(name, layout, raw, spelling, options.kinds, emptied)
     understood = {
         "header_row": layout.header_row,
         "header_lines": layout.header_lines,

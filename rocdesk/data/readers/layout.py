@@ -129,9 +129,17 @@ def _footnotes(raw: Sequence[Cells], rows: np.ndarray) -> list[str]:
 
 
 def table_columns(
-    name: str, layout: Layout, raw: Sequence[Cells], spelling: Spelling, kinds: dict[str, str]
+    name: str,
+    layout: Layout,
+    raw: Sequence[Cells],
+    spelling: Spelling,
+    kinds: dict[str, str],
+    emptied: dict[int, tuple[str, ...]] | None = None,
 ) -> tuple[list[Column], tuple[str, ...]]:
-    """The typed columns under a header, without empty rows and footnotes, and notes on those."""
+    """The typed columns under a header, without empty rows and footnotes, and notes on those.
+
+    `emptied` has, by place, the words that were already read as empty cells.
+    """
     raw = [cells.reworded(str.strip) for cells in raw]
     given = [*layout.names, *[""] * (len(raw) - len(layout.names))]
     used = np.zeros(len(raw[0]), bool)
@@ -157,7 +165,8 @@ def table_columns(
     columns = []
     for place, title in zip(kept, unique_names(given[place] for place in kept), strict=True):
         column = imported_column(title, raw[place], spelling, kinds.get(title))
-        columns.append(replace(column, unit=units.get(place, "")))
+        words = tuple(sorted({*column.emptied, *(emptied or {}).get(place, ())}))
+        columns.append(replace(column, unit=units.get(place, ""), emptied=words))
         if word := _with_other_mark(column, raw[place], spelling.decimal):
             notes.append(f"“{title}” has the other decimal mark, as in “{word}”; it was read so.")
     return _with_negative_groups(columns), tuple(notes)

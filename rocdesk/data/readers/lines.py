@@ -11,11 +11,8 @@ from typing import Any
 import pandas as pd
 
 from rocdesk.data.cells import Cells
-from rocdesk.data.numbers import DASHES, MISSING
 from rocdesk.data.readers.headers import Record, filled
 from rocdesk.errors import ImportDoubt
-
-_MISSING_SPELLINGS = {each for text in MISSING - {*DASHES} for each in (text, text.upper(), "NaN")}
 
 
 def text_lines(content: bytes | memoryview) -> Iterator[str]:
@@ -42,6 +39,8 @@ class Body:
 
     `text_types` has pandas's type for each column that is not expected to hold numbers. `path` is
     a file with the same lines, if there is one: pandas reads only a path on all cores.
+    `emptied` has, by place, the words such as "NA" that pandas is to read as empty cells. Any
+    other arrives as a word, which is slower but lets the column record it.
     """
 
     name: str
@@ -51,6 +50,7 @@ class Body:
     width: int
     separator: str
     text_types: Mapping[int, str]
+    emptied: Mapping[int, tuple[str, ...]]
 
     def cells(self, sample: Iterable[Record], decimal: str) -> list[Cells]:
         """Numbers where pandas reads them as such, and otherwise the text as it stands."""
@@ -95,7 +95,7 @@ class Body:
                 skipinitialspace=True,
                 skip_blank_lines=False,
                 keep_default_na=False,
-                na_values=_MISSING_SPELLINGS,
+                na_values={place: ["", *self.emptied.get(place, ())] for place in range(count)},
             )
         return [_cells(series) for _, series in frame.items()]
 
