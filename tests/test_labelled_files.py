@@ -69,7 +69,7 @@ def test_text_that_is_not_utf_8_is_asked_about(suffix, encoding, tmp_path, in_pr
     assert outcome(dataset) == (AUC, 6, 6, 0)
 
 
-@pytest.mark.parametrize("encoding", ENCODINGS.keys() - {"utf-16"})
+@pytest.mark.parametrize("encoding", sorted(ENCODINGS.keys() - {"utf-16"}))
 def test_each_encoding_on_offer_is_known_to_the_library(encoding, tmp_path, in_process):
     pyreadstat.write_sav(STUDY, str(tmp_path / "a.sav"))
     assert read(tmp_path / "a.sav", {"encoding": encoding}).dataset.names == ["x", "d"]

@@ -61,3 +61,9 @@ def test_a_saved_column_is_kept_without_a_note():
     old = with_typed("id,x\na,1\nb,2", "56", "score")
     replaced = refreshed(old, dataset_from("id,x\nb,2\nc,3"), saved=["score"])
     assert (texts(replaced, "score"), replaced.notes) == (["6", ""], ())
+
+
+def test_a_newer_files_case_weights_are_kept():
+    old = dataset_from("x,s,n\n1,0,3\n2,1,4\n")
+    new = edits.set_shape(old, "frequency", ["n"])
+    assert refreshed(old, new).shape_columns == ("n",)

@@ -110,7 +110,9 @@ def refreshed(old: Dataset, new: Dataset, saved: Collection[str] = ()) -> Datase
     try:
         _check_needed(old, lacking)
         merged = edits.set_filter(recomputed(merged), old.filter)
-        return edits.set_shape(merged, old.shape, old.shape_columns)
+        # Without a layout of the user's, that of the newer file holds, such as its case weights.
+        laid_out = merged if old.shape == "subjects" else old
+        return edits.set_shape(merged, laid_out.shape, laid_out.shape_columns)
     except InputError as error:
         raise InputError(
             f"The data were not replaced, because a formula, the filter or the layout would "
