@@ -22,7 +22,7 @@ def main() -> int:
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         return cli.main(arguments)
 
-    from ui import application
+    from ui.shell import application
 
     return application.run(Path(arguments[0]) if arguments else None)
 

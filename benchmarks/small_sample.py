@@ -11,11 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.timing import report, table_of, time_ours, time_r
+from benchmarks.speed.timing import report, table_of, time_ours, time_r
 from rocdesk.analyses.registry import ANALYSES
-from rocdesk.data.sample import TwoGroups
-from rocdesk.models.parametric import MODELS, working
-from rocdesk.models.small_sample import Profile, Question
+from rocdesk.data.samples.two_groups import TwoGroups
+from rocdesk.models.likelihood.families import MODELS, working
+from rocdesk.models.likelihood.inference import Profile, Question
 from rocdesk.task import Progress
 
 ROLES = {"marker": "marker", "status": "status"}

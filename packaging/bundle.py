@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from product import BUILD, COMPILED, DIST, ICONS, MOST_BYTES, PACKAGING
-from rocdesk.kernels.processors import numba_settings, runnable_targets
+from rocdesk.kernels.support.processors import numba_settings, runnable_targets
 from rocdesk.resources import ICON
 from stranger import SYSTEM
 

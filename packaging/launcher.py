@@ -13,7 +13,7 @@ import main
 _MODULES = (
     "rocdesk.warmup",
     "rocdesk.data.readers.binary",
-    "rocdesk.report.typesetter",
+    "rocdesk.report.formats.typesetter",
     "window_check",
 )
 

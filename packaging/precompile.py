@@ -6,11 +6,11 @@ from pathlib import Path
 
 from rocdesk import warmup
 from rocdesk.analyses.registry import ANALYSES
-from rocdesk.kernels import cache
+from rocdesk.kernels.support import cache
 
 if __name__ == "__main__":
     folder = Path(os.environ["ROCDESK_CACHE"])
     for analysis in ANALYSES.values():
         warmup.load(analysis)
-    for stale in set(folder.iterdir()) - set(cache.current_folders()):
+    for stale in set(folder.iterdir()) - {cache.current_folder()}:
         shutil.rmtree(stale)

@@ -20,7 +20,8 @@ import rdata
 from product import ROOT
 from rocdesk import manual
 from rocdesk.analyses.registry import ANALYSES
-from rocdesk.report import drawing, export
+from rocdesk.report import export
+from rocdesk.report.figures import drawing
 from stranger import Failure, Stranger, fresh_install
 
 _SIGNATURES = {

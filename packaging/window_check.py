@@ -18,11 +18,11 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from rocdesk.project.model import Project
-from rocdesk.report import drawing
+from rocdesk.report.figures import drawing
 from rocdesk.resources import EXAMPLES
 from rocdesk.results.editing import figures_of
-from ui import application
-from ui.window import MainWindow
+from ui.shell import application
+from ui.shell.window import MainWindow
 
 Condition = Callable[[], object]
 

@@ -9,9 +9,9 @@ import shlex
 from dataclasses import dataclass
 from functools import cache
 
-from rocdesk import cli_data, cli_parser
 from rocdesk.analyses.registry import ANALYSES, by_question
-from rocdesk.data.dataset import Dataset
+from rocdesk.cli import data_flags, parser
+from rocdesk.data.table.dataset import Dataset
 from rocdesk.resources import DOCS, FOLDER, Example
 
 WINDOW, EDITING = "window.md", "editing.md"
@@ -63,11 +63,11 @@ def pages() -> dict[str, Page]:
 
 def load_example(page: Page) -> tuple[Example, Dataset | None]:
     """What the page's command would run, and on which data, prepared as it says."""
-    given = cli_parser.parse(page.example)
-    name, values = given.analysis, cli_parser.analysis_values(given)
+    given = parser.parse(page.example)
+    name, values = given.analysis, parser.analysis_values(given)
     if not ANALYSES[name].needs_data:
         return Example(page.title, "", "", name, values), None
-    project, key, _ = cli_data.opened(given)
+    project, key, _ = data_flags.opened(given)
     return Example(page.title, "", given.file.name, name, values), project.datasets[key]
 
 

@@ -12,9 +12,9 @@ import threading
 import time
 from pathlib import Path
 
-from rocdesk.analyses.base import Analysis
+from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.registry import ANALYSES
-from rocdesk.kernels import cache
+from rocdesk.kernels.support import cache
 from rocdesk.task import Progress
 
 WAIT_TEXT = "Preparing the numerical routines for this computer. This happens only once."

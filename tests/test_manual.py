@@ -1,17 +1,17 @@
 import re
 import tomllib
-from pathlib import Path
 
 import pytest
 
-from rocdesk import cli, manual
-from rocdesk.analyses import guide
-from rocdesk.analyses.base import Job
+from rocdesk import manual
+from rocdesk.analyses.framework import guide
+from rocdesk.analyses.framework.analysis import Job
 from rocdesk.analyses.registry import ANALYSES
+from rocdesk.cli import commands
 from rocdesk.data.subjects import subjects
 from rocdesk.resources import DOCS, FOLDER
+from tests.support import ROOT
 
-ROOT = Path(__file__).parents[1]
 HEADINGS = ["When to use it", "What it assumes", "Reading the result", "Example"]
 
 
@@ -37,7 +37,7 @@ def test_every_example_runs_as_the_window_would_open_it(name, monkeypatch, tmp_p
     page, ran, run = manual.pages()[manual.page_of(name)], [], Job.run
     monkeypatch.setattr(Job, "run", lambda job, *more: ran.append(job) or run(job, *more))
     monkeypatch.chdir(tmp_path)
-    assert cli.main(page.example) == 0
+    assert commands.main(page.example) == 0
     example, dataset = manual.load_example(page)
     job = ANALYSES[name].job(None if dataset is None else subjects(dataset), example.options)
     assert (job.options, job.coding) == (ran[0].options, ran[0].coding)

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rocdesk import cli_parser
-from rocdesk.data.lists import joined_list, split_list
+from rocdesk.cli import parser
+from rocdesk.data.text.lists import joined_list, split_list
 from rocdesk.errors import InputError
 from rocdesk.options import Option
 
@@ -58,5 +58,5 @@ def test_a_joined_list_splits_as_it_was(items):
 
 
 def test_a_value_may_begin_with_a_dash():
-    found = cli_parser.parse(["run", "surface", "a.csv", "--order", "-,+,++", "--missing", "-9,-1"])
+    found = parser.parse(["run", "surface", "a.csv", "--order", "-,+,++", "--missing", "-9,-1"])
     assert (found.order, found.missing) == ("-,+,++", ["-9,-1"])

@@ -6,15 +6,14 @@ import shutil
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 from llvmlite import binding
 
-from rocdesk.kernels import processors
+from rocdesk.kernels.support import processors
+from tests.support import ROOT
 
-ROOT = Path(__file__).parents[1]
 # From the x86-64 psABI's table of microarchitecture levels, in LLVM's spelling.
 LEVEL_2 = "cx16 sahf popcnt sse3 sse4.1 sse4.2 crc32 ssse3"
 LEVEL_3 = f"{LEVEL_2} avx avx2 bmi bmi2 f16c fma lzcnt movbe xsave"

@@ -3,11 +3,11 @@ import os
 import subprocess
 import sys
 import threading
-from pathlib import Path
 
 from rocdesk import warmup
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.task import Progress
+from tests.support import ROOT
 
 # Runs in a process of its own, since this one has long since compiled everything.
 SCRIPT = """
@@ -49,7 +49,7 @@ def test_kernels_compile_once_in_a_child_process_and_the_wait_is_explained(tmp_p
     def start():
         output = subprocess.check_output(
             [sys.executable, "-c", SCRIPT],
-            cwd=Path(__file__).parents[1],
+            cwd=ROOT,
             env={**os.environ, "ROCDESK_CACHE": str(tmp_path)},
         )
         return json.loads(output)

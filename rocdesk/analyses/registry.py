@@ -1,32 +1,31 @@
 """Every analysis, in the order in which the window lists them."""
 
-from rocdesk.analyses import (
+from rocdesk.analyses.accuracy import (
     bayesian_bootstrap,
     binormal,
-    bivariate,
     clustered,
-    combination,
-    compare,
-    conditional,
-    coverage,
-    cutoffs,
-    decision_curve,
     detection_limit,
     dpm,
     empirical,
-    no_gold_standard,
     polya_tree,
-    precision_recall,
     ratings,
-    sample_size,
-    screen,
-    small_sample,
     stochastic_order,
-    surface,
-    time_dependent,
     yes_no,
 )
-from rocdesk.analyses.base import Analysis
+from rocdesk.analyses.combination import analysis as combination
+from rocdesk.analyses.compare import analysis as compare
+from rocdesk.analyses.compare import screen
+from rocdesk.analyses.compare.bivariate import analysis as bivariate
+from rocdesk.analyses.covariates import analysis as conditional
+from rocdesk.analyses.cutoffs import analysis as cutoffs
+from rocdesk.analyses.framework.analysis import Analysis
+from rocdesk.analyses.no_gold_standard import analysis as no_gold_standard
+from rocdesk.analyses.sample_size import analysis as sample_size
+from rocdesk.analyses.small_sample import analysis as small_sample
+from rocdesk.analyses.small_sample.coverage import analysis as coverage
+from rocdesk.analyses.surface import analysis as surface
+from rocdesk.analyses.time_dependent import analysis as time_dependent
+from rocdesk.analyses.usefulness import decision_curve, precision_recall
 
 ANALYSES = {
     analysis.name: analysis

@@ -9,16 +9,16 @@ from dataclasses import replace
 import numpy as np
 
 from rocdesk.arrays import Integers
-from rocdesk.data import size
-from rocdesk.data.cells import Cells, Flags
-from rocdesk.data.column import Column
-from rocdesk.data.computed import passes_filter
-from rocdesk.data.dataset import Dataset, free_name
-from rocdesk.data.formula_syntax import inputs_of
-from rocdesk.data.interpret import retyped
-from rocdesk.data.lists import listed, shortened
-from rocdesk.data.numbers import plain_number
-from rocdesk.data.table import Table
+from rocdesk.data.formula.computed import passes_filter
+from rocdesk.data.table import size
+from rocdesk.data.table.cells import Cells, Flags
+from rocdesk.data.table.column import Column
+from rocdesk.data.table.dataset import Dataset, free_name
+from rocdesk.data.table.interpret import retyped
+from rocdesk.data.table.table import Table
+from rocdesk.data.text.formula_syntax import inputs_of
+from rocdesk.data.text.lists import listed, shortened
+from rocdesk.data.text.numbers import plain_number
 from rocdesk.errors import ChoiceNeeded, InputError
 from rocdesk.results.formats import counted, exact
 

@@ -5,10 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from rocdesk.arrays import Floats
-from rocdesk.models.bayesian_bootstrap import BootstrapFit
-from rocdesk.models.binormal import BinormalFit
-from rocdesk.models.curves import FPR, Fit, posterior_estimate, with_end_heights
-from rocdesk.models.resampling import Curves
+from rocdesk.models.core.curves import FPR, Fit, with_end_heights
+from rocdesk.models.intervals.credible import posterior_estimate
+from rocdesk.models.parametric.binormal import BinormalFit
+from rocdesk.models.ranks.bayesian_bootstrap import BootstrapFit
+from rocdesk.models.ranks.resampling import Curves
 from rocdesk.results.tree import Estimate
 
 _NO_SPREAD = 1e-6  # draws are in single precision

@@ -6,16 +6,16 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
-from rocdesk.analyses.base import Analysis
-from rocdesk.data.coding import plain_positive
-from rocdesk.data.column import Column
-from rocdesk.data.computed import recomputed, with_column
-from rocdesk.data.dataset import Dataset, free_name
-from rocdesk.data.formula_syntax import inputs_of
-from rocdesk.data.lists import joined_list, split_list
-from rocdesk.data.numbers import category_key
-from rocdesk.data.size import check_shape
+from rocdesk.analyses.framework.analysis import Analysis
+from rocdesk.data.formula.computed import recomputed, with_column
+from rocdesk.data.samples.coding import plain_positive
 from rocdesk.data.subjects import basis, stacked_names
+from rocdesk.data.table.column import Column
+from rocdesk.data.table.dataset import Dataset, free_name
+from rocdesk.data.table.size import check_shape
+from rocdesk.data.text.formula_syntax import inputs_of
+from rocdesk.data.text.lists import joined_list, split_list
+from rocdesk.data.text.numbers import category_key
 from rocdesk.errors import InputError
 from rocdesk.project.renaming import rekeyed, renamed_values, renamings, with_figures_rekeyed
 from rocdesk.project.saved_columns import SavedColumn, following, offered_cells, offers, out_of_date
@@ -164,7 +164,7 @@ class Source:
 class Composition:
     """A figure of the user's own: several curves on one pair of axes, or lettered panels.
 
-    It holds no numbers: `project.composed` draws it. A figure of curves may be a panel.
+    It holds no numbers: `project.figures.composed` draws it. A figure of curves may be a panel.
     """
 
     name: str

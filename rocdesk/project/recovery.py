@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from rocdesk.atomic import replacing
 from rocdesk.errors import InputError
-from rocdesk.project import file
+from rocdesk.project.format import file
 from rocdesk.project.model import Project, new_key
 from rocdesk.task import Progress
 

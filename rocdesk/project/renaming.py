@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from rocdesk.analyses.base import Analysis
-from rocdesk.data.dataset import Dataset
-from rocdesk.data.numbers import category_key
+from rocdesk.analyses.framework.analysis import Analysis
+from rocdesk.data.table.dataset import Dataset
+from rocdesk.data.text.numbers import category_key
 from rocdesk.results.figures import Figure
 from rocdesk.results.tree import Result
 

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from rocdesk.analyses.base import Analysis, Job
-from rocdesk.analyses.split import SPLIT_BY
-from rocdesk.data.cells import Cells
-from rocdesk.data.dataset import Dataset
-from rocdesk.data.edits import rename_column
-from rocdesk.data.formula_syntax import inputs_of, with_names
-from rocdesk.data.lists import series
+from rocdesk.analyses.framework.analysis import Analysis, Job
+from rocdesk.analyses.framework.split import SPLIT_BY
+from rocdesk.data.editing.edits import rename_column
 from rocdesk.data.subjects import basis, subjects
+from rocdesk.data.table.cells import Cells
+from rocdesk.data.table.dataset import Dataset
+from rocdesk.data.text.formula_syntax import inputs_of, with_names
+from rocdesk.data.text.lists import series
 from rocdesk.errors import InputError
 from rocdesk.project.renaming import renamed_values, renamings, retitled
 from rocdesk.results.tree import NewColumn, Result

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rocdesk.analyses.base import Analysis
+from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.errors import InputError
 from rocdesk.project.model import Entry
 from rocdesk.results import figures, tree

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from rocdesk.analyses.base import Analysis
+from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.errors import InputError
 from rocdesk.project.model import Project
 from rocdesk.project.saved_columns import SavedColumn, behind

@@ -7,10 +7,11 @@ from pathlib import Path
 from rocdesk.atomic import replacing
 from rocdesk.errors import Cancelled, InputError
 from rocdesk.project.model import Project
-from rocdesk.report import drawing, draws
+from rocdesk.report.content.outline import outline
+from rocdesk.report.content.parts import Report
+from rocdesk.report.figures import drawing
 from rocdesk.report.file_names import ending
-from rocdesk.report.outline import outline
-from rocdesk.report.parts import Report
+from rocdesk.report.formats import draws
 from rocdesk.task import Progress
 
 FORMATS = {"PDF": "pdf", "Word document": "docx", "Web page": "html", "Excel workbook": "xlsx"}
@@ -27,13 +28,13 @@ def _written(report: Report, suffix: str, progress: Progress) -> bytes:
     # Each of these imports a large library, which the window must not wait for on opening.
     match suffix:
         case "pdf":
-            from rocdesk.report.pdf import write
+            from rocdesk.report.formats.pdf import write
         case "docx":
-            from rocdesk.report.word import write
+            from rocdesk.report.formats.word import write
         case "html":
-            from rocdesk.report.web import write
+            from rocdesk.report.formats.web import write
         case _:
-            from rocdesk.report.workbook import write
+            from rocdesk.report.formats.workbook import write
     return write(report, progress)
 
 

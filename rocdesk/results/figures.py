@@ -44,7 +44,7 @@ class Plotted:
 
 @dataclass(frozen=True)
 class Line(Plotted):
-    """On a ROC curve, `cutoffs` has a row for each point, as in `models.curves.Roc`, and
+    """On a ROC curve, `cutoffs` has a row for each point, as in `models.core.curves.Roc`, and
     `rule` words them, such as "x ≥". `levels` are an ordered marker's categories and their values.
     """
 

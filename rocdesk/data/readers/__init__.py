@@ -1,1 +1,1 @@
-"""One module for each family of file formats. `rocdesk.data.reading` picks among them."""
+"""One module for each family of file formats. `rocdesk.data.readers.reading` picks among them."""

@@ -3,7 +3,7 @@
 import io
 from zipfile import ZipFile
 
-from rocdesk.data import size
+from rocdesk.data.table import size
 
 
 def opened(name: str, content: bytes) -> ZipFile:

@@ -13,7 +13,7 @@ import warnings
 from dataclasses import replace
 from pathlib import Path
 
-from rocdesk.data.import_options import ImportOptions, Parsed, locked
+from rocdesk.data.readers.import_options import ImportOptions, Parsed, locked
 from rocdesk.errors import InputError
 from rocdesk.task import Progress, in_child
 
@@ -27,7 +27,7 @@ _SUFFIXES = {
 }
 _MODULES = {
     "workbook": "workbook",
-    "r": "r_data",
+    "r": "r.frames",
     "html": "web_page",
     "pzfx": "prism",
     "omv": "jamovi",

@@ -13,20 +13,20 @@ import charset_normalizer
 import numpy as np
 import pandas as pd
 
-from rocdesk.data import size
-from rocdesk.data.cells import Cells
-from rocdesk.data.import_options import (
+from rocdesk.data.readers.headers import filled
+from rocdesk.data.readers.import_options import (
     MARK_NAMES,
     SEPARATORS,
     ImportOptions,
     Parsed,
     wrong_encoding,
 )
-from rocdesk.data.interpret import emptied_words, guess_kind
-from rocdesk.data.numbers import is_missing, is_numeral
-from rocdesk.data.readers.headers import filled
 from rocdesk.data.readers.layout import SAMPLE_ROWS, find_layout, table_columns
 from rocdesk.data.readers.lines import Body, split, text_lines, unclosed
+from rocdesk.data.table import size
+from rocdesk.data.table.cells import Cells
+from rocdesk.data.table.interpret import emptied_words, guess_kind
+from rocdesk.data.text.numbers import is_missing, is_numeral
 from rocdesk.errors import InputError
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]

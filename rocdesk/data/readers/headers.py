@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rocdesk.data.dates import is_date
-from rocdesk.data.numbers import DASHES, is_missing, is_numeral
+from rocdesk.data.text.dates import is_date
+from rocdesk.data.text.numbers import DASHES, is_missing, is_numeral
 
 Record = Sequence[str]
 _SAMPLED_ROWS = 50

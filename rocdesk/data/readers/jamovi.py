@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rocdesk.data import size
-from rocdesk.data.column import Column
-from rocdesk.data.import_options import ImportOptions, Parsed
-from rocdesk.data.numbers import plain_number
 from rocdesk.data.readers import archives
+from rocdesk.data.readers.import_options import ImportOptions, Parsed
 from rocdesk.data.readers.typed import category_column, typed_column, with_value_labels
+from rocdesk.data.table import size
+from rocdesk.data.table.column import Column
+from rocdesk.data.text.numbers import plain_number
 from rocdesk.errors import InputError
 
 Field = Mapping[str, Any]

@@ -11,11 +11,11 @@ from typing import Any
 import pandas as pd
 import pyreadstat
 
-from rocdesk.data import size
-from rocdesk.data.column import Column
-from rocdesk.data.import_options import ImportOptions, Parsed, wrong_encoding
-from rocdesk.data.lists import listed
+from rocdesk.data.readers.import_options import ImportOptions, Parsed, wrong_encoding
 from rocdesk.data.readers.typed import date_column, typed_column, with_value_labels
+from rocdesk.data.table import size
+from rocdesk.data.table.column import Column
+from rocdesk.data.text.lists import listed
 
 _READERS: dict[str, Any] = {
     "sav": pyreadstat.read_sav,

@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rocdesk.data.cells import Cells
-from rocdesk.data.column import Column
-from rocdesk.data.dataset import unique_names
-from rocdesk.data.import_options import ImportOptions
-from rocdesk.data.interpret import Spelling, has_plus_grades, imported_column, trimmed
-from rocdesk.data.lists import listed
-from rocdesk.data.numbers import fits, is_missing, is_numeral
 from rocdesk.data.readers import headers
 from rocdesk.data.readers.headers import Record, Span, filled, has_values, recurs
+from rocdesk.data.readers.import_options import ImportOptions
+from rocdesk.data.table.cells import Cells
+from rocdesk.data.table.column import Column
+from rocdesk.data.table.dataset import unique_names
+from rocdesk.data.table.interpret import Spelling, has_plus_grades, imported_column, trimmed
+from rocdesk.data.text.lists import listed
+from rocdesk.data.text.numbers import fits, is_missing, is_numeral
 from rocdesk.errors import ImportDoubt
 from rocdesk.results.formats import counted
 

@@ -10,8 +10,8 @@ from typing import Any
 
 import pandas as pd
 
-from rocdesk.data.cells import Cells
 from rocdesk.data.readers.headers import Record, filled
+from rocdesk.data.table.cells import Cells
 from rocdesk.errors import ImportDoubt
 
 

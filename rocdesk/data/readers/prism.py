@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from rocdesk.data import size
-from rocdesk.data.cells import Cells
-from rocdesk.data.dataset import unique_names
-from rocdesk.data.import_options import ImportOptions, Parsed
-from rocdesk.data.interpret import Spelling, imported_column
-from rocdesk.data.lists import shortened
-from rocdesk.data.numbers import is_numeral
+from rocdesk.data.readers.import_options import ImportOptions, Parsed
+from rocdesk.data.table import size
+from rocdesk.data.table.cells import Cells
+from rocdesk.data.table.dataset import unique_names
+from rocdesk.data.table.interpret import Spelling, imported_column
+from rocdesk.data.text.lists import shortened
+from rocdesk.data.text.numbers import is_numeral
 from rocdesk.errors import ImportDoubt, InputError
 from rocdesk.results.formats import counted
 

@@ -10,10 +10,10 @@ from dataclasses import replace
 import numpy as np
 
 from rocdesk.arrays import Floats
-from rocdesk.data.cells import Cells, Content, Flags
-from rocdesk.data.column import Column
-from rocdesk.data.dataset import Dataset
-from rocdesk.data.lists import listed, shortened
+from rocdesk.data.table.cells import Cells, Content, Flags
+from rocdesk.data.table.column import Column
+from rocdesk.data.table.dataset import Dataset
+from rocdesk.data.text.lists import listed, shortened
 from rocdesk.errors import ImportDoubt
 from rocdesk.results.formats import counted, exact
 

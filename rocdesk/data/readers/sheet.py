@@ -3,10 +3,10 @@
 import itertools
 from collections.abc import Sequence
 
-from rocdesk.data.cells import Cells, Content
-from rocdesk.data.import_options import MARK_NAMES, ImportOptions, Parsed
 from rocdesk.data.readers.headers import Span, filled
+from rocdesk.data.readers.import_options import MARK_NAMES, ImportOptions, Parsed
 from rocdesk.data.readers.layout import SAMPLE_ROWS, Layout, find_layout, table_columns
+from rocdesk.data.table.cells import Cells, Content
 from rocdesk.errors import ImportDoubt
 from rocdesk.results.formats import counted, exact
 

@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 
 from rocdesk.arrays import Floats, Integers
-from rocdesk.data.cells import Cells
-from rocdesk.data.column import Column
-from rocdesk.data.import_options import ImportOptions
-from rocdesk.data.interpret import imported_column
-from rocdesk.data.numbers import category_key, plain_number
+from rocdesk.data.readers.import_options import ImportOptions
+from rocdesk.data.table.cells import Cells
+from rocdesk.data.table.column import Column
+from rocdesk.data.table.interpret import imported_column
+from rocdesk.data.text.numbers import category_key, plain_number
 from rocdesk.results.formats import exact
 
 # The years 1 to 9999, as days since 1970.

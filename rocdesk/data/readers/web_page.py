@@ -5,13 +5,13 @@ from typing import Any
 
 import lxml.html
 
-from rocdesk.data import size
-from rocdesk.data.cells import Content
-from rocdesk.data.import_options import ImportOptions, Parsed, offering
-from rocdesk.data.numbers import is_numeral
 from rocdesk.data.readers import sheet
 from rocdesk.data.readers.delimited import as_utf_8
 from rocdesk.data.readers.headers import Span
+from rocdesk.data.readers.import_options import ImportOptions, Parsed, offering
+from rocdesk.data.table import size
+from rocdesk.data.table.cells import Content
+from rocdesk.data.text.numbers import is_numeral
 from rocdesk.errors import InputError
 
 _WIDEST_CELL = 1000  # as in the HTML standard

@@ -16,12 +16,12 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from rocdesk.data import size
-from rocdesk.data.cells import Content
-from rocdesk.data.dataset import unique_names
-from rocdesk.data.import_options import ImportOptions, Parsed, locked, offering
 from rocdesk.data.readers import archives, cell_formats, sheet
 from rocdesk.data.readers.headers import Span
+from rocdesk.data.readers.import_options import ImportOptions, Parsed, locked, offering
+from rocdesk.data.table import size
+from rocdesk.data.table.cells import Content
+from rocdesk.data.table.dataset import unique_names
 from rocdesk.errors import ImportDoubt, InputError
 from rocdesk.results.formats import counted, exact
 

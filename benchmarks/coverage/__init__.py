@@ -1,0 +1,1 @@
+"""Simulations of bias, coverage and power."""

@@ -1,0 +1,1 @@
+"""Timings, beside a peer where there is one."""

@@ -1,0 +1,1 @@
+"""How accurate is this test? One module for each method."""

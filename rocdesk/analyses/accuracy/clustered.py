@@ -1,0 +1,141 @@
+"""The `clustered` analysis."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rocdesk.analyses.framework import writeup
+from rocdesk.analyses.framework.analysis import Analysis, Level, Seed
+from rocdesk.analyses.shared import cautions
+from rocdesk.analyses.shared.areas import BOOTSTRAPS, area_estimate, bootstrap_estimates
+from rocdesk.analyses.shared.curves.options import replicates_option
+from rocdesk.analyses.shared.figures.roc import band_caption, positive_rule, roc_figure
+from rocdesk.analyses.shared.pooled import methods
+from rocdesk.analyses.shared.sentences import empirical as empirical_text
+from rocdesk.analyses.shared.tables import by_label, estimates_table
+from rocdesk.arrays import Floats
+from rocdesk.data.samples.panel import Panel, PanelRoles, paired
+from rocdesk.data.samples.roles import TwoGroupRoles
+from rocdesk.data.table.table import Table
+from rocdesk.errors import ChoiceNeeded
+from rocdesk.models.core.curves import FPR, INNER_FPR, Roc
+from rocdesk.models.intervals.credible import limits
+from rocdesk.models.ranks import comparison, empirical, resampling
+from rocdesk.models.ranks.partial import Span
+from rocdesk.models.ranks.resampling import Curves
+from rocdesk.options import option
+from rocdesk.results.tree import Estimate, Note, Result, Section
+from rocdesk.task import Progress
+
+_FEW_SUBJECTS = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(Seed, Level, TwoGroupRoles):
+    subject: str | None = option(
+        "column", "Subject", "The column that says which rows come from the same subject."
+    )
+    replicates: int = replicates_option()
+
+
+def prepare(table: Table, options: Options) -> Panel:
+    if options.marker is None or options.subject is None:
+        raise ChoiceNeeded("Choose the marker (--marker) and the subject column (--subject).")
+    roles = PanelRoles(
+        marker=(options.marker,),
+        status=options.status,
+        positive=options.positive,
+        negative=options.negative,
+        direction=options.direction,
+    )
+    return paired(table, roles, options.subject)
+
+
+def _widened(roc: Roc, heights: Floats, level: float) -> Roc:
+    """The band for independent rows, stretched to the cluster bootstrap's where that is wider.
+
+    The bootstrap's alone has no width where the curve is level at 1.
+    """
+    curve = roc.curve
+    lower, upper = (
+        np.interp(curve.x, FPR, np.concatenate([[0], each, [1]]))
+        for each in limits(heights.T, level)
+    )
+    band = replace(
+        curve, lower=np.minimum(curve.lower, lower), upper=np.maximum(curve.upper, upper)
+    )
+    return replace(roc, curve=band)
+
+
+def _methods(panel: Panel, options: Options, estimates: dict[str, Estimate]) -> str:
+    return writeup.paragraph(
+        writeup.panel_design(panel, options.subject),
+        empirical_text.ESTIMATED,
+        empirical_text.interval(options.level, empirical_text.OBUCHOWSKI),
+        empirical_text.TWO_SIDED,
+        empirical_text.bootstrap(estimates, options.replicates, "whole subjects"),
+    )
+
+
+def run(panel: Panel, options: Options, progress: Progress) -> Result:
+    level, sample = options.level, panel.series[0].sample
+    found = comparison.compare(panel, Span(), progress)
+    auc, curve, units = area_estimate(found, 0, level), found.markers[0].curve, found.units
+
+    def measure(curves: Curves) -> Floats:
+        return np.column_stack([curves.areas(Span()), curves.heights(INNER_FPR)])
+
+    draws = resampling.replicate(
+        found.markers, units, measure, options.replicates, options.seed, progress
+    )
+    influences = np.bincount(
+        np.concatenate(units.members), np.concatenate(found.influences[0])
+    ).astype(float)
+    resampled = bootstrap_estimates(
+        found.areas[0], draws[:, 0], influences, list(BOOTSTRAPS), level
+    )
+    naive = empirical.area_estimate(curve, level)
+    rows = {"AUC": auc} | by_label(resampled)
+    note = "The first interval is the scaled score interval, with Obuchowski's variance."
+    if auc.standard_error and naive.standard_error:
+        note += (
+            f" The standard error is {auc.standard_error:.3g}; taking the rows as independent "
+            f"would make it {naive.standard_error:.3g}."
+        )
+    note += f" The bootstrap resamples whole subjects {options.replicates:,} times."
+    caption = band_caption(level, "confidence")
+    roc = _widened(empirical.drawn_roc(curve, level), draws[:, 1:], level)
+    figure = roc_figure(
+        "roc", "ROC curve", positive_rule(sample), {"": roc}, caption, levels=sample.levels
+    )
+    few = Note(f"With fewer than {_FEW_SUBJECTS} subjects in a group, these intervals are rough.")
+    estimates = {"auc": auc} | {f"auc_{kind}": each for kind, each in resampled.items()}
+    return Result(
+        title=f"ROC analysis of {sample.marker}, with several rows for a subject",
+        summary="Every row counts equally towards the AUC, so subjects with more rows weigh more. "
+        "The interval allows for the likeness of each subject's rows.",
+        estimates=estimates,
+        headline="auc",
+        sections=[Section("Accuracy", [figure, estimates_table(rows, note)])],
+        warnings=cautions.direction(sample, auc) + [few] * bool(found.freedom + 1 < _FEW_SUBJECTS),
+        methods=_methods(panel, options, estimates),
+        findings=writeup.paragraph(
+            writeup.included(panel.n),
+            f"The AUC of {sample.marker} was {writeup.stated(auc, test='against 0.5')}.",
+            empirical_text.bootstrap_findings(estimates),
+        ),
+    )
+
+
+ANALYSIS = Analysis(
+    name="clustered",
+    question=methods.QUESTION,
+    method="Several rows per subject (Obuchowski)",
+    options=Options,
+    prepare=prepare,
+    run=run,
+    rehearse=resampling.rehearse,
+    is_quick=lambda panel, options: (
+        panel.status.codes.size * options.replicates <= resampling.QUICK_WORK
+    ),
+)

@@ -1,0 +1,128 @@
+"""The `empirical` analysis."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rocdesk.analyses.framework import writeup
+from rocdesk.analyses.framework.analysis import ADVANCED, Analysis
+from rocdesk.analyses.shared.areas import BOOTSTRAPS, bootstrap_estimates
+from rocdesk.analyses.shared.curves.options import replicates_option
+from rocdesk.analyses.shared.pooled import methods
+from rocdesk.analyses.shared.pooled.result import pooled_result
+from rocdesk.analyses.shared.sentences import empirical as empirical_text
+from rocdesk.data.samples.two_groups import TwoGroups, two_groups
+from rocdesk.models.ranks import empirical, resampling
+from rocdesk.models.ranks.comparison import member_influences
+from rocdesk.models.ranks.partial import Span
+from rocdesk.models.ranks.resampling import Placed, Units
+from rocdesk.options import option
+from rocdesk.results.tree import Estimate, Note, Result, Suggestion
+from rocdesk.task import Progress
+
+SMALL_GROUP = 15
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(methods.PooledOptions):
+    overlay: tuple[str, ...] = methods.overlay_option("empirical")
+    bootstrap: tuple[str, ...] = option(
+        "choices",
+        "Bootstrap intervals",
+        "Also resample controls and cases, each among themselves.",
+        default=(),
+        choices=BOOTSTRAPS,
+        group=ADVANCED,
+    )
+    replicates: int = replicates_option()
+
+
+def _bootstrap_rows(
+    fit: empirical.EmpiricalFit, sample: TwoGroups, options: Options, progress: Progress
+) -> dict[str, tuple[str, Estimate]]:
+    spans = {("auc", "AUC"): Span()}
+    if options.span:
+        spans["pauc", "Raw partial AUC"] = options.span
+    marker = Placed.in_order(fit.segments)
+    draws = resampling.replicate(
+        [marker],
+        Units.independent(sample.controls.size, sample.cases.size),
+        lambda curves: np.column_stack([curves.areas(span) for span in spans.values()]),
+        options.replicates,
+        options.seed,
+        progress,
+    )
+    rows: dict[str, tuple[str, Estimate]] = {}
+    for ((key, noun), span), own in zip(spans.items(), draws.T, strict=True):
+        area, influences = member_influences(marker, span)
+        found = bootstrap_estimates(
+            area, own, np.concatenate(influences), options.bootstrap, options.level, noun
+        )
+        rows |= {f"{key}_{kind}": (each.label, each) for kind, each in found.items()}
+    return rows
+
+
+def _small_group_warning(sample: TwoGroups) -> list[Note]:
+    if min(group.size for group in sample.groups) >= SMALL_GROUP:
+        return []
+    text = (
+        f"With fewer than {SMALL_GROUP} subjects in a group, these intervals are only rough. If "
+        "the marker follows a known distribution, the small-sample analysis is more accurate."
+    )
+    return [Note(text, Suggestion("Small-sample analysis", {}, "small-sample"))]
+
+
+def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
+    fit = empirical.fit(sample, options.level)
+    rows = {"auc_delong": ("AUC, plain DeLong", fit.delong)}
+    note = (
+        "The first interval is the scaled score interval, which holds its coverage in small or "
+        "unbalanced samples and near an AUC of 1. "
+    )
+    if error := fit.auc.standard_error:
+        note += (
+            f"The plain one is what most other programs print. The standard error is {error:.3g}."
+        )
+    else:
+        note += "DeLong's variance is zero in this sample, so his interval does not exist."
+    note += " Each p is two-sided, against an AUC of 0.5."
+    if options.bootstrap:
+        rows |= _bootstrap_rows(fit, sample, options, progress)
+        note += f" The bootstrap has {options.replicates:,} stratified replicates."
+    return pooled_result(
+        methods.METHODS["empirical"],
+        fit,
+        sample,
+        options,
+        progress,
+        note=note,
+        methods=writeup.paragraph(
+            empirical_text.ESTIMATED,
+            empirical_text.interval(options.level),
+            empirical_text.TWO_SIDED,
+            empirical_text.bootstrap(
+                {k: each for k, (_, each) in rows.items()}, options.replicates, "each group"
+            ),
+        ),
+        more_rows=rows,
+        warnings=_small_group_warning(sample),
+    )
+
+
+def is_quick(sample: TwoGroups, options: Options) -> bool:
+    work = sample.size * options.replicates if options.bootstrap else 0
+    return methods.is_quick("empirical", sample, options) and work <= resampling.QUICK_WORK
+
+
+ANALYSIS = Analysis(
+    name="empirical",
+    question=methods.QUESTION,
+    method="Empirical curve (DeLong)",
+    options=Options,
+    prepare=two_groups,
+    run=run,
+    rehearse=methods.rehearse,
+    is_quick=is_quick,
+    needs_kernels=lambda options: options.needs_kernels or bool(options.bootstrap),
+    unused=lambda options: ["replicates"] * (not options.bootstrap),
+)

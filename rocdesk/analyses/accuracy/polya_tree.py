@@ -1,0 +1,100 @@
+"""The `polya-tree` analysis."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from rocdesk.analyses.framework import writeup
+from rocdesk.analyses.framework.analysis import ADVANCED, Analysis
+from rocdesk.analyses.shared import sampling
+from rocdesk.analyses.shared.figures.roc import GROUPS
+from rocdesk.analyses.shared.pooled import methods
+from rocdesk.analyses.shared.pooled.result import pooled_result
+from rocdesk.analyses.shared.sentences import polya_trees, scale
+from rocdesk.data.samples.two_groups import TwoGroups, two_groups
+from rocdesk.kernels.polya.tree import WEIGHT
+from rocdesk.models.polya import two_groups as tree_roc
+from rocdesk.models.polya.trees import LEVELS, TreePosterior, TreeSettings
+from rocdesk.options import option
+from rocdesk.results import formats
+from rocdesk.results.tree import Note, Result, Section, Table
+from rocdesk.task import Progress
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(sampling.ChainOptions, methods.PooledOptions):
+    overlay: tuple[str, ...] = methods.overlay_option("polya-tree")
+    levels: int = option(
+        "integer",
+        "Tree levels",
+        "How many times each group's distribution is halved.",
+        default=LEVELS,
+        limits=(1, 8),
+        group=ADVANCED,
+    )
+
+    @property
+    def settings(self) -> TreeSettings:
+        return TreeSettings(levels=self.levels, schedule=self.schedule)
+
+
+def _model_section(posterior: TreePosterior, options: Options) -> Section:
+    rows, note = [], "Figures are in the marker's own units."
+    if posterior.line.has_trees:
+        rows = [
+            [
+                "Scale of the model",
+                scale.setting(posterior.line.scale),
+            ],
+            ["Branches at level j", f"Beta(c j², c j²), to level {options.levels}"],
+        ]
+        rows += [[f"Prior of {k}", v] for k, v in polya_trees.priors(options.settings).items()]
+        rows += [
+            [f"{name}: median of c", formats.ratio(float(np.median(trees.rows[:, WEIGHT])))]
+            for name, trees in zip(GROUPS, posterior.draws, strict=True)
+        ]
+        note += " The larger c is, the closer the group is to normal on the model's scale."
+    rows += sampling.setting_rows(posterior.run, options, options.seed)
+    note = writeup.paragraph(note, polya_trees.atoms(posterior))
+    return Section("Model", [Table("Settings and priors", ["Setting", "Value"], rows, note)])
+
+
+def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
+    watch = methods.previews(sample, progress)
+    fit = tree_roc.fit(sample, options.level, options.seed, progress, options.settings, watch)
+    posterior = fit.posterior
+    result = pooled_result(
+        methods.METHODS["polya-tree"],
+        fit,
+        sample,
+        options,
+        progress,
+        note=f"The posterior mean under {polya_trees.family(posterior)} for each group. "
+        + sampling.verdict(posterior.run),
+        methods=writeup.paragraph(
+            polya_trees.model(posterior, options.settings, options),
+            writeup.credible(options.level),
+        ),
+        findings=sampling.findings(posterior.run),
+        sections=[
+            sampling.convergence_section(posterior.run, ["AUC"]),
+            _model_section(posterior, options),
+        ],
+        warnings=sampling.convergence_warning(posterior.run, options),
+        if_misfit=Note("Report that one instead."),
+    )
+    details = sampling.details(posterior.run) | {"atoms": posterior.line.atoms.tolist()}
+    return replace(result, details=details)
+
+
+ANALYSIS = Analysis(
+    name="polya-tree",
+    question=methods.QUESTION,
+    method="Bayesian mixture (Polya trees)",
+    options=Options,
+    prepare=two_groups,
+    run=run,
+    rehearse=methods.rehearse,
+    is_quick=partial(methods.is_quick, "polya-tree"),
+)

@@ -1,0 +1,141 @@
+"""The `yes-no` analysis."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rocdesk.analyses.framework import writeup
+from rocdesk.analyses.framework.analysis import Analysis, Level
+from rocdesk.analyses.shared.curves.options import prevalence_option
+from rocdesk.analyses.shared.pooled import methods
+from rocdesk.analyses.shared.rules import sentences
+from rocdesk.analyses.shared.rules import tables as rule_tables
+from rocdesk.data.samples.coding import plain_positive
+from rocdesk.data.samples.panel import Status
+from rocdesk.data.samples.roles import role
+from rocdesk.data.table.table import Table
+from rocdesk.data.text.lists import listed
+from rocdesk.data.text.numbers import category_key
+from rocdesk.errors import ChoiceNeeded, InputError
+from rocdesk.options import option
+from rocdesk.results import formats
+from rocdesk.results.tree import Note, Result, Section
+from rocdesk.task import Progress
+
+
+@dataclass(frozen=True, kw_only=True)
+class Roles:
+    marker: str | None = role("marker")
+    test_positive: str | None = option(
+        "category", "Positive result", "The test's value that points to disease.", source="marker"
+    )
+    status: str | None = role("status")
+    positive: str | tuple[str, ...] | None = role("positive")
+    negative: str | tuple[str, ...] | None = role("negative")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(Level, Roles):
+    prevalence: float | None = prevalence_option()
+
+
+@dataclass(frozen=True)
+class TwoByTwo:
+    """`found` cases and `false` controls have the positive `result`."""
+
+    marker: str
+    result: str
+    status: Status
+    found: int
+    false: int
+    cases: int
+    controls: int
+
+    @property
+    def n(self) -> dict[str, int]:
+        return self.status.n(self.controls, self.cases)
+
+    def describe(self) -> str:
+        excluded = self.n["excluded"]
+        return (
+            f"{self.status.describe(self.controls, self.cases)} Positive if {self.marker} = "
+            f"{self.result}."
+            + f" Excluded for a missing value: {formats.counted(excluded, 'row')}."
+            * bool(excluded)
+        )
+
+
+def prepare(table: Table, options: Options) -> TwoByTwo:
+    if options.marker is None:
+        raise ChoiceNeeded("Choose the column with the test's results (--marker).")
+    status, marker = (
+        Status.read(table, options.status, options.positive, options.negative),
+        table.find(options.marker),
+    )
+    if marker == status.column:
+        raise InputError(f"“{marker}” is both the marker and the status. Pick two columns.")
+    codes, names = table.categories(marker)
+    if len(names) != 2:
+        raise InputError(
+            f"“{marker}” has {formats.counted(len(names), 'different value')} ({listed(names)}), "
+            "but a yes/no test has two. For a graded result, use the analysis of cut-offs."
+        )
+    keys, chosen = list(map(category_key, names)), options.test_positive or plain_positive(names)
+    chosen = chosen and table.column(marker).labels.label_of(chosen)
+    if chosen is None or category_key(chosen) not in keys:
+        raise (ChoiceNeeded if chosen is None else InputError)(
+            f"“{marker}” has the values {listed(names)}. Choose the one that points to disease "
+            "under “Positive result” (--test-positive)."
+        )
+    index = keys.index(category_key(chosen))
+    controls, cases = status.rows(codes >= 0, f"a value of “{marker}”")
+    found, false = (int(np.count_nonzero(codes[rows] == index)) for rows in (cases, controls))
+    return TwoByTwo(marker, names[index], status, found, false, cases.size, controls.size)
+
+
+def run(sample: TwoByTwo, options: Options, progress: Progress) -> Result:
+    counts = sample.found, sample.false, sample.cases, sample.controls
+    estimates = rule_tables.counted_estimates(*counts, options.prevalence, options.level)
+    note = (
+        "Wilson's intervals, and limits that follow "
+        f"from them. {rule_tables.prevalence_note(options.prevalence)}"
+    )
+    backwards = sample.found * sample.controls < sample.false * sample.cases
+    warning = Note("Controls test positive more often than cases. Check which result is positive.")
+    tables = [
+        rule_tables.counts_table(*counts),
+        rule_tables.measures_table("Accuracy of the test", estimates, note),
+    ]
+    return Result(
+        title=f"Accuracy of the yes/no test {sample.marker}",
+        summary=f"The test finds {sample.found:,} of {sample.cases:,} cases, and clears "
+        f"{sample.controls - sample.false:,} of {sample.controls:,} controls: a specificity of "
+        f"{formats.with_interval(estimates['specificity'])}.",
+        estimates=estimates,
+        headline="sensitivity",
+        sections=[Section("The 2 × 2 table", tables)],
+        warnings=[warning] if backwards else [],
+        methods=writeup.paragraph(
+            writeup.coding(sample.status),
+            f"The test was positive when {sample.marker} had the value “{sample.result}”.",
+            writeup.missing(sample.n["excluded"]),
+            sentences.counted(options.level),
+            sentences.predictive_values(options.prevalence),
+        ),
+        findings=writeup.paragraph(
+            writeup.included(sample.n),
+            f"The test gave {sentences.crosstab(*counts)}.",
+            sentences.accuracy(estimates),
+        ),
+    )
+
+
+ANALYSIS = Analysis(
+    name="yes-no",
+    question=methods.QUESTION,
+    method="Yes/no test (2 × 2 table)",
+    options=Options,
+    prepare=prepare,
+    run=run,
+    is_quick=lambda sample, options: True,
+)

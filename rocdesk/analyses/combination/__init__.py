@@ -1,0 +1,1 @@
+"""Do several markers do better together?"""

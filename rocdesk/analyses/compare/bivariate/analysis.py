@@ -1,0 +1,210 @@
+"""The `bivariate` analysis."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rocdesk.analyses.compare import screen
+from rocdesk.analyses.compare.bivariate import figures
+from rocdesk.analyses.framework import writeup
+from rocdesk.analyses.framework.analysis import Analysis, Level, Seed
+from rocdesk.analyses.shared import cautions, sampling
+from rocdesk.analyses.shared.figures.roc import band_name
+from rocdesk.analyses.shared.sentences.empirical import SCORE
+from rocdesk.analyses.shared.tables import estimates_table
+from rocdesk.data.samples.panel import Panel, PanelRoles, Series, paired
+from rocdesk.data.samples.two_groups import GROUP_NAMES, TwoGroups
+from rocdesk.data.table.table import Table
+from rocdesk.errors import ChoiceNeeded, InputError
+from rocdesk.kernels.polya.bivariate_tree import MOST_CORRELATION
+from rocdesk.models.mcmc.driver import Schedule
+from rocdesk.models.polya import bivariate
+from rocdesk.models.polya import plane as plane_trees
+from rocdesk.models.polya.bivariate import DIFFERENCE, FIRST, SECOND, BivariateFit
+from rocdesk.results import formats
+from rocdesk.results.figures import Figure
+from rocdesk.results.tree import Block, Note, Result, Section
+from rocdesk.task import Progress
+
+_QUICK_SIZE = 5000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(sampling.ChainOptions, Seed, Level, PanelRoles):
+    pass
+
+
+def prepare(table: Table, options: Options) -> Panel:
+    count = len({table.find(name) for name in options.marker})
+    if count < 2:
+        raise ChoiceNeeded("Choose two markers (--marker) that were measured on the same subjects.")
+    if count > 2:
+        raise InputError(
+            f"This model takes exactly two markers (--marker), not {count:,}. Remove the others, "
+            "or use “Compare markers or groups”."
+        )
+    return paired(table, options)
+
+
+def _watched_names(fit: BivariateFit) -> list[str]:
+    first, second = (each.name for each in fit.plane.series)
+    names = {FIRST: f"AUC, {first}", SECOND: f"AUC, {second}", DIFFERENCE: "difference in AUC"}
+    return [names.get(each, f"correlation, {each}") for each in fit.plane.watched]
+
+
+def _chance(fit: BivariateFit) -> str | None:
+    share = fit.difference.probability_positive
+    return None if share is None else formats.chance(share, fit.run.draws)
+
+
+def _warnings(fit: BivariateFit, options: Options) -> list[Note]:
+    notes = sampling.convergence_warning(fit.run, options)
+    first, second = (each.name for each in fit.plane.series)
+    if fit.plane.alike:
+        text = f"{first} and {second} rank all subjects alike, so they are the same test: their "
+        notes.append(Note(text + "difference is 0, and has no interval."))
+    for each, area in zip(fit.plane.series, fit.areas, strict=True):
+        if cautions.is_reversed(each.sample, margin=1e-9):
+            notes.append(cautions.reversed_series(each, options.opposite))
+        if area.interval == "confidence":
+            text = (
+                f"Cases and controls {'do not' if each.sample.separated else 'hardly'} overlap for "
+                f"{each.name}, but may well do so in the population. Its AUC is shown with "
+                "Newcombe's score interval, which any interval of the difference allows for. The "
+                "bands of the curves are too narrow."
+            )
+            notes.append(Note(text))
+    return notes
+
+
+def _methods(fit: BivariateFit, panel: Panel, options: Options) -> str:
+    plane, sds = fit.plane, plane_trees.PRIOR_SDS
+    watched = "the AUC" if plane.alike else "both AUCs, their difference and the correlations"
+    sampler = "Metropolis–Hastings steps for the centre and c, with the branches integrated out"
+    return writeup.paragraph(
+        writeup.coding(panel.status),
+        writeup.directions({each.name: each.sample.sign for each in panel.series}),
+        writeup.missing(panel.n["excluded"], "result of either test, or disease status,"),
+        "The two tests' joint distribution in each group was modelled by a mixture of bivariate "
+        f"finite Polya trees (after Hanson, Branscum and Gardner, 2008) of {plane.levels} levels, "
+        "on a fixed grid of the pooled quantiles that kept tied values together. Branch "
+        "probabilities at level j were Dirichlet, with parameters summing to 4c j² and means given "
+        "by a bivariate normal centre. The centre's scales were chosen from the data and then "
+        "treated as fixed: the normal scores of each group's empirical distribution, blended with "
+        f"a normal fit worth {plane_trees.FIT_SUBJECTS} subjects.",
+        f"The priors were normal with mean 0, and standard deviation {sds[0]:g} for the centre's "
+        f"means, {sds[2]:g} for its log standard deviations, {sds[4]:g} for "
+        f"artanh(ρ/{MOST_CORRELATION}) and {sds[5]:g} for log c.",
+        f"In each {writeup.AUC}, a tie counted one half. Correlations are Spearman's; in each "
+        "draw they were corrected for the pooling of values into cells, and for the coarseness of "
+        "a distribution drawn from that many subjects.",
+        sampling.methods(fit.run, options, sampler, watched),
+        writeup.credible(options.level),
+        *(
+            f"Since the groups hardly overlapped for {each.name}, its limits are {SCORE}."
+            for each, area in zip(panel.series, fit.areas, strict=True)
+            if area.interval == "confidence"
+        ),
+        "The limits of the difference were recovered from those of the two AUCs and their "
+        "posterior correlation (Zou and Donner, 2008)." * (fit.difference.interval == "confidence"),
+    )
+
+
+def _findings(fit: BivariateFit, panel: Panel) -> str:
+    first, second = (each.name for each in panel.series)
+    one, other, difference, *linked = writeup.in_turn(
+        [*fit.areas, fit.difference, *map(fit.correlation, range(2))]
+    )
+    contrast = f"The difference was {difference}"
+    if chance := _chance(fit):
+        contrast += f", and the posterior probability that {first} has the higher AUC was {chance}"
+    if fit.plane.alike:
+        contrast = "The two tests ranked all subjects alike, so their AUCs did not differ"
+    return writeup.paragraph(
+        writeup.included(panel.n),
+        f"The AUC was {one} for {first} and {other} for {second}. {contrast}.",
+        f"The tests' correlation was {linked[0]} in controls and {linked[1]} in cases.",
+        sampling.findings(fit.run),
+    )
+
+
+def run(panel: Panel, options: Options, progress: Progress) -> Result:
+    series, level = panel.series, options.level
+    first, second = (each.name for each in series)
+
+    def so_far(now: BivariateFit) -> list[Figure]:
+        shown = 0 if now.plane.alike else now.plane.watched.index(DIFFERENCE)
+        return [
+            figures.curves(series, now.plane.rocs(now.draws, level), sampling.SO_FAR),
+            sampling.trace_figure(_watched_names(now)[shown], now.run.traces[shown]),
+        ]
+
+    watch = sampling.previews(progress, so_far)
+
+    fit = bivariate.fit(series, level, options.seed, progress, options.schedule, watch)
+    progress.report(1.0, "Computing the curves")
+    rocs, name = fit.plane.rocs(fit.draws, level), f"{first} − {second}"
+    areas = dict(zip((first, second), fit.areas, strict=True))
+    correlations = {group: fit.correlation(index) for index, group in enumerate(GROUP_NAMES)}
+    keys = {FIRST: f"auc[{first}]", SECOND: f"auc[{second}]", DIFFERENCE: "auc_difference"}
+    keys |= {group: f"correlation[{group}]" for group in GROUP_NAMES}
+    found = [*areas.values(), fit.difference, *correlations.values()]
+
+    values = [formats.proportion(each.estimate or 0) for each in areas.values()]
+    summary = f"The AUC is {values[0]} for {first} and {values[1]} for {second}."
+    note = f"Posterior means. {sampling.verdict(fit.run)}"
+    accuracy: list[Block] = [
+        figures.curves(series, rocs, f"Each with its {band_name(level)}."),
+        estimates_table(areas | {name: fit.difference}, note),
+    ]
+    if chance := _chance(fit):
+        summary += f" The probability that {first} has the higher AUC is {chance}."
+        draws = fit.run.pooled(fit.plane.watched.index(DIFFERENCE))
+        accuracy.append(figures.difference_posterior(name, draws))
+    if not fit.plane.alike:
+        accuracy.append(figures.sensitivity_difference(name, rocs, level))
+    linked = estimates_table(
+        {group.capitalize(): each for group, each in correlations.items()},
+        "Spearman's, with both markers turned so that higher means disease. It does not exist in "
+        "a group where a marker does not vary.",
+        "Correlation of the tests",
+        dict.fromkeys(map(str.capitalize, GROUP_NAMES), "thousandths"),
+    )
+    return Result(
+        title=f"Joint model of {first} and {second}",
+        summary=summary,
+        estimates=dict(zip(keys.values(), found, strict=True)),
+        headline="auc_difference",
+        sections=[
+            Section("Accuracy", accuracy),
+            Section("Within each group", [figures.scatter(series), linked]),
+            sampling.convergence_section(fit.run, _watched_names(fit)),
+        ],
+        warnings=_warnings(fit, options),
+        details=sampling.details(fit.run) | {"levels": fit.plane.levels},
+        methods=_methods(fit, panel, options),
+        findings=_findings(fit, panel),
+        draws={keys[each]: fit.run.pooled(index) for index, each in enumerate(fit.plane.watched)},
+    )
+
+
+def rehearse() -> None:
+    values = np.array([[1.0, 2.0, 4.0], [3.0, 5.0, 6.0]])
+    series = [Series("", TwoGroups(*values), tuple(own)) for own in (values, values[:, ::-1])]
+    bivariate.fit(series, 0.95, 1, Progress(), Schedule(1, 1, 20))
+
+
+def is_quick(panel: Panel, options: Options) -> bool:
+    return panel.series[0].sample.size <= _QUICK_SIZE and options.fewest_sweeps <= 6000
+
+
+ANALYSIS = Analysis(
+    name="bivariate",
+    question=screen.QUESTION,
+    method="Two tests jointly (Polya trees)",
+    options=Options,
+    prepare=prepare,
+    run=run,
+    rehearse=rehearse,
+    is_quick=is_quick,
+)

@@ -1,0 +1,73 @@
+"""Figures of two markers' joint posterior."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rocdesk.analyses.framework.thinning import stride
+from rocdesk.analyses.shared.figures.roc import (
+    GROUPS,
+    band_name,
+    banded,
+    level_line,
+    marker_axis,
+    marker_grid,
+    roc_figure,
+    with_rules,
+)
+from rocdesk.arrays import Floats
+from rocdesk.data.samples.panel import Series
+from rocdesk.models.core.curves import INNER_FPR, Roc, posterior_curve
+from rocdesk.results.figures import GUIDE, Axis, Bars, Figure, Line, Mark, Points, summaries
+
+_MOST_DOTS = 500
+_BINS = 40
+
+
+def curves(series: Sequence[Series], rocs: Sequence[Roc], caption: str) -> Figure:
+    named = {each.name: roc for each, roc in zip(series, rocs, strict=True)}
+    figure = roc_figure("roc", "ROC curves", "", named, caption, bands=True)
+    return with_rules(figure, {each.name: each.sample for each in series})
+
+
+def sensitivity_difference(name: str, rocs: Sequence[Roc], level: float) -> Figure:
+    first, second = (np.asarray(roc.inner_draws) for roc in rocs)
+    curve = posterior_curve(INNER_FPR, first - second, level)
+    reach = 1.05 * max(-curve.lower.min(), curve.upper.max(), 0.05)
+    return Figure(
+        "sensitivity-difference",
+        "Difference in sensitivity",
+        Axis("1 − specificity", (0, 1)),
+        Axis("Difference in sensitivity", (-reach, reach)),
+        summaries([level_line(0, 1, 0), *banded(curve)]),
+        f"{name} at the same specificity, with its {band_name(level)}.",
+    )
+
+
+def difference_posterior(name: str, draws: Floats) -> Figure:
+    heights, edges = np.histogram(draws, _BINS, density=True)
+    top, margin = 1.05 * heights.max(), 0.05 * np.ptp(edges)
+    return Figure(
+        "difference-posterior",
+        "Posterior of the difference in AUC",
+        Axis("Difference in AUC", (min(edges[0], 0) - margin, max(edges[-1], 0) + margin)),
+        Axis("Density", (0, top)),
+        summaries([Bars(edges, heights), Line(np.zeros(2), np.array([0, top]), style=GUIDE)]),
+        f"{name}. The line marks no difference.",
+    )
+
+
+def scatter(series: Sequence[Series]) -> Figure:
+    grids = [marker_grid(each.sample) for each in series]
+    marks: list[Mark] = []
+    thinned = clipped = False
+    for group, label in enumerate(GROUPS):
+        step = stride(series[0].values[group].size, _MOST_DOTS)
+        own = np.array([each.values[group][::step] for each in series])
+        x, y = (np.clip(v, *grid.values[[0, -1]]) for v, grid in zip(own, grids, strict=True))
+        thinned, clipped = thinned or step > 1, clipped or not np.array_equal(own, [x, y])
+        marks.append(Points(x, y, label, group))
+    caption = f"At most {_MOST_DOTS} subjects of a group are drawn. " * thinned
+    caption += "Values beyond an axis are drawn at its end." * clipped
+    across, up = (marker_axis(each.name, grid) for each, grid in zip(series, grids, strict=True))
+    return Figure("scatter", "The two markers", across, up, marks, caption.strip())

@@ -1,0 +1,158 @@
+"""The differences between the areas of `compare`, by every procedure that was asked for."""
+
+import itertools
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rocdesk.analyses.compare.options import Options
+from rocdesk.analyses.shared.areas import PartialDifference, area_estimate
+from rocdesk.arrays import Floats
+from rocdesk.data.samples.panel import Panel
+from rocdesk.models.ranks import comparison, resampling
+from rocdesk.models.ranks.comparison import NO_ERROR, Comparison, Contrast
+from rocdesk.models.ranks.partial import Span
+from rocdesk.results.tree import Estimate
+from rocdesk.task import Progress
+
+Rows = Mapping[str, Estimate]
+Pairs = Mapping[str, tuple[int, int]]
+Procedure = Contrast | PartialDifference
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`areas` are by curve. `pairs` has the two indices of each "a − b".
+
+    `tests` has the differences of each procedure, by pair. The procedures are "main", "plain",
+    "margin" and those of `Options.resampling`. `overall` has the tests that all areas are equal,
+    by their names in the result's details. `draws` are the Bayesian bootstrap's, by pair.
+    """
+
+    found: Comparison
+    areas: Rows
+    pairs: Pairs
+    tests: Mapping[str, Rows]
+    overall: Mapping[str, Mapping[str, float]]
+    draws: Mapping[str, Floats]
+
+    @property
+    def ranking(self) -> list[str]:
+        """The curves from the largest area to the smallest."""
+        return sorted(self.areas, key=lambda name: -(self.areas[name].estimate or 0))
+
+    def members(self, pair: str) -> tuple[str, str]:
+        first, second = (self.found.panel.series[index].name for index in self.pairs[pair])
+        return first, second
+
+
+def _tested(contrast: Contrast, options: Options, method: Procedure | None = None) -> Estimate:
+    """Without a variance there is no interval, and no test unless nothing differs at all."""
+    method = method or contrast
+    estimate = Estimate("Difference", contrast.value, level=options.level)
+    if contrast.error < NO_ERROR:
+        same = abs(contrast.value) < NO_ERROR
+        return replace(estimate, estimate=0.0, p_value=1.0) if same else estimate
+    lower, upper = method.limits(options.level)
+    return replace(
+        estimate,
+        lower=max(lower, -1.0),
+        upper=min(upper, 1.0),
+        standard_error=contrast.error,
+        p_value=method.p_value(options.alternative),
+    )
+
+
+def _non_inferiority(
+    found: Comparison, pair: tuple[int, int], procedure: Procedure, options: Options
+) -> Estimate:
+    margin = options.margin or 0.0
+    if found.span.is_whole:
+        procedure = found.against_margin(*pair, margin)
+    estimate = _tested(found.difference(*pair), options, procedure)
+    tested = estimate.lower is not None
+    return replace(estimate, p_value=procedure.p_value("better", -margin) if tested else None)
+
+
+def _resampled(contrast: Contrast, draws: Floats, method: str, options: Options) -> Estimate:
+    """Percentile limits, with the test that inverts them or the posterior probability."""
+    estimate = _tested(replace(contrast, error=float(draws.std(ddof=1))), options)
+    lower, upper = resampling.percentile_limits(draws, contrast.value, options.level)
+    estimate = replace(estimate, lower=lower, upper=upper)
+    if method == "bayesian-bootstrap":
+        chance = None if lower is None else float((draws > 0).mean())
+        return replace(estimate, interval="credible", p_value=None, probability_positive=chance)
+    if lower is None:
+        return replace(estimate, p_value=1.0 if abs(contrast.value) < NO_ERROR else None)
+    return replace(estimate, p_value=resampling.percentile_p(draws, options.alternative))
+
+
+def adjusted(rows: Rows, options: Options) -> dict[str, float]:
+    raw = np.array([each.p_value for each in rows.values()], float)
+    return dict(zip(rows, comparison.adjusted(raw, options.adjust).tolist(), strict=True))
+
+
+def non_inferior(rows: Rows, options: Options) -> list[str]:
+    return [name for name, p in adjusted(rows, options).items() if p < (1 - options.level) / 2]
+
+
+def _overall(found: Comparison, two_sided: Rows) -> dict[str, dict[str, float]]:
+    """Empty where there can be no test."""
+    if not found.span.is_whole:
+        tests = np.array([each.p_value for each in two_sided.values()], float)
+        if np.isnan(tests).any():
+            return {}
+        return {"overall": {"p_value": float(comparison.adjusted(tests, "bonferroni").min())}}
+    if not (test := found.overall()):
+        return {}
+    own = {"f": test.f, "df": test.rank, "denominator_df": test.denominator_freedom}
+    plain = {"chi_squared": test.chi_squared, "df": test.rank}
+    return {
+        "overall": own | {"p_value": test.p_value},
+        "overall_delong": plain | {"p_value": test.plain_p_value},
+    }
+
+
+def compared(panel: Panel, options: Options, progress: Progress) -> Outcome:
+    level, span = options.level, options.span or Span()
+    found = comparison.compare(panel, span, progress)
+    names = [each.name for each in panel.series]
+    areas = {
+        name: replace(area_estimate(found, i, level), p_value=None) for i, name in enumerate(names)
+    }
+    pairs = {
+        f"{names[i]} − {names[j]}": (i, j) for i, j in itertools.combinations(range(len(names)), 2)
+    }
+    contrasts = {name: found.difference(*pair) for name, pair in pairs.items()}
+    plain = {name: found.plain_difference(*pair) for name, pair in pairs.items()}
+    procedures: dict[str, Procedure] = {
+        name: contrasts[name] if span.is_whole else PartialDifference(found, pair, level, progress)
+        for name, pair in pairs.items()
+    }
+
+    def main(options: Options) -> Rows:
+        return {name: _tested(contrasts[name], options, procedures[name]) for name in pairs}
+
+    tests = {
+        "main": main(options),
+        "plain": {name: _tested(plain[name], options) for name in pairs},
+    }
+    overall = {}
+    posterior: dict[str, Floats] = {}
+    if len(names) > 2:
+        two_sided = replace(options, alternative="different")
+        overall = _overall(found, tests["main"] if options == two_sided else main(two_sided))
+    for method in options.resampling:
+        bayesian = method == "bayesian-bootstrap"
+        each = found.replicates(options.replicates, options.seed, progress, bayesian)
+        draws = {name: each[:, i] - each[:, j] for name, (i, j) in pairs.items()}
+        tests[method] = {n: _resampled(plain[n], draws[n], method, options) for n in pairs}
+        posterior = draws if bayesian else posterior
+    if options.margin:
+        tests["margin"] = {
+            name: _non_inferiority(found, pair, procedures[name], options)
+            for name, pair in pairs.items()
+            if pair[0] == 0
+        }
+    return Outcome(found, areas, pairs, tests, overall, posterior)

@@ -1,0 +1,129 @@
+"""The tables of differences in `compare`, with their notes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rocdesk.analyses.compare.differences import Outcome, Rows, adjusted, non_inferior
+from rocdesk.analyses.compare.options import ADJUSTMENTS, RELATIONS, RESAMPLING, Options
+from rocdesk.analyses.shared.tables import by_columns, interval_columns
+from rocdesk.results import formats
+from rocdesk.results.tree import Block, Cell, Estimate, Interval, Note, Number, Section, Table
+
+
+def _chance(estimate: Estimate, options: Options) -> Cell:
+    """A share of the draws can show no more certainty than there are draws."""
+    step = max(1 / options.replicates, 0.001)
+    if (chance := estimate.probability_positive) is not None and not step <= chance <= 1 - step:
+        return f">{1 - step:.3f}" if chance > 0.5 else f"<{step:.3f}"
+    return Number(chance, "proportion")
+
+
+def _differences_table(
+    title: str,
+    rows: Rows,
+    note: str,
+    options: Options,
+    plain: Rows | None = None,
+) -> Table:
+    found = list(rows.values())
+    columns: dict[str, Sequence[Cell]] = {
+        "": list(rows),
+        "Difference": [Number(each.estimate, "proportion") for each in found],
+        **interval_columns(found),
+    }
+    if found[0].interval == "credible":
+        columns["Probability that the first is better"] = [_chance(each, options) for each in found]
+    else:
+        columns["p"] = [Number(each.p_value, "p") for each in found]
+    if "p" in columns and len(rows) > 1 and options.adjust != "none":
+        columns[f"p, {ADJUSTMENTS[options.adjust]}"] = [
+            Number(p, "p") for p in adjusted(rows, options).values()
+        ]
+        note += " The intervals are not adjusted."
+    if plain:
+        columns["Plain confidence interval"] = [
+            Interval(each.lower, each.upper) for each in plain.values()
+        ]
+        columns["Plain p"] = [Number(each.p_value, "p") for each in plain.values()]
+    return replace(by_columns(title, columns, note), wide=True)
+
+
+def _margin_note(first: str, rows: Rows, options: Options) -> str:
+    untested = [name for name, each in rows.items() if each.p_value is None]
+    cause = "the difference shows no sampling variation."
+    if len(untested) == len(rows):
+        return f"Non-inferiority cannot be tested: {cause}"
+    alpha = (1 - options.level) / 2
+    shown = non_inferior(rows, options)
+    named = shown or [name for name in rows if name not in untested]
+    verdict = ("shown" if shown else "not shown") + f" for {'; '.join(named)}" * (len(rows) > 1)
+    wider = (
+        "The interval uses the error that the difference would have at the margin. A lower area "
+        "has a larger error, so this interval may be wider than the first table's. "
+    ) * (options.span is None)
+    return (
+        f"{wider}Each p is one-sided, for the alternative that the area of {first} falls short "
+        f"of the other by less than {options.margin:g}. At the one-sided {alpha:.3g} level, "
+        f"non-inferiority is {verdict}."
+    ) + f" It cannot be tested for {'; '.join(untested)}: {cause}" * bool(untested)
+
+
+def _overall_note(outcome: Outcome) -> Note:
+    count, test = len(outcome.areas), outcome.overall.get("overall")
+    if test is None:
+        return Note(
+            f"Whether all {count} areas are equal cannot be tested: there are too few cases or "
+            "controls for so many curves, or a difference shows no sampling variation."
+        )
+    text, p = f"Test that all {count} areas are equal", formats.p_clause(test["p_value"])
+    if (plain := outcome.overall.get("overall_delong")) is None:
+        return Note(f"{text}, from the smallest two-sided p of a pair (Bonferroni): {p}.")
+    return Note(
+        f"{text}: Hotelling's F = {test['f']:.2f} on {test['df']} and "
+        f"{test['denominator_df']:,.1f} df, {p}. The plain test, which rejects too often in small "
+        f"groups, has χ² = {plain['chi_squared']:.2f}, {formats.p_clause(plain['p_value'])}."
+    )
+
+
+def _alternative(options: Options) -> str:
+    relation = RELATIONS[options.alternative]
+    return f"Each p is for the alternative that the first area {relation} the second."
+
+
+def _main_table(outcome: Outcome, options: Options) -> Table:
+    found, panel, plain = outcome.found, outcome.found.panel, None
+    if not found.span.is_whole:
+        how = "The interval combines those of the two areas, and p goes with it."
+    elif panel.subjects:
+        how = f"The interval and p use t on {found.freedom:,.0f} degrees of freedom."
+    else:
+        plain = outcome.tests["plain"]
+        how = (
+            "The first interval and p use t with Satterthwaite's degrees of freedom, which allows "
+            "for small groups. The plain ones are what most other programs print."
+        )
+    method = "Obuchowski's method for clusters" if panel.subjects else "DeLong's method"
+    design = (
+        "The same subjects give every curve." if panel.paired else "The groups are independent."
+    )
+    note = f"{design} {how} {_alternative(options)}"
+    return _differences_table(
+        f"Differences by {method}", outcome.tests["main"], note, options, plain
+    )
+
+
+def differences_section(outcome: Outcome, options: Options) -> Section:
+    blocks: list[Block] = [_overall_note(outcome)] if len(outcome.areas) > 2 else []
+    blocks.append(_main_table(outcome, options))
+    for name in options.resampling:
+        note = f"From {options.replicates:,} " + (
+            "stratified resamples of subjects: percentile limits, and the p that goes with "
+            f"them. {_alternative(options)}"
+            if name == "bootstrap"
+            else "draws of the subjects' weights."
+        )
+        blocks.append(_differences_table(RESAMPLING[name], outcome.tests[name], note, options))
+    if rows := outcome.tests.get("margin"):
+        note = _margin_note(next(iter(outcome.areas)), rows, options)
+        blocks.append(_differences_table("Non-inferiority", rows, note, options))
+    return Section("Differences", blocks)

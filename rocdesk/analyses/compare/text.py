@@ -1,0 +1,210 @@
+"""The manuscript paragraphs of `compare`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rocdesk.analyses.compare.differences import Outcome, adjusted, non_inferior
+from rocdesk.analyses.compare.options import Options
+from rocdesk.analyses.framework import writeup
+from rocdesk.analyses.framework.writeup import paragraph, sentence, stated
+from rocdesk.analyses.shared.sentences import empirical
+from rocdesk.analyses.shared.sentences.empirical import BAMBER, OBUCHOWSKI
+from rocdesk.data.text.lists import series
+from rocdesk.models.ranks.partial import Span
+from rocdesk.results import formats
+
+_MOST_PAIRS = 6
+_ADJUSTMENTS = {
+    "holm": "by Holm's method (Holm, 1979)",
+    "bonferroni": "by Bonferroni's method",
+    "fdr": "to control the false discovery rate (Benjamini and Hochberg, 1995)",
+}
+
+
+def _differences(outcome: Outcome, options: Options) -> str:
+    panel = outcome.found.panel
+    if all(each.lower is None for each in outcome.tests["main"].values()):
+        return "No difference showed any sampling variation, so none has an interval."
+    if options.span:
+        how = (
+            "Intervals for differences were recovered from those of the two areas"
+            f"{' and their correlation' * panel.paired} (Zou and Donner, 2008), and p values by "
+            "inverting them."
+        )
+    elif panel.subjects:
+        how = (
+            "Differences were tested with the same variance estimator, and a t distribution on one "
+            "degree of freedom fewer than the smaller group had subjects."
+        )
+    else:
+        how = (
+            f"Differences were tested by DeLong's method for "
+            f"{'correlated' if panel.paired else 'independent'} curves (DeLong et al., 1988), with "
+            "a t distribution on Satterthwaite's degrees of freedom."
+        )
+    if options.alternative == "different":
+        return f"{how} Tests were two-sided."
+    relation = "larger" if options.alternative == "better" else "smaller"
+    return (
+        f"{how} Tests were one-sided, for the alternative that the first area of a pair is "
+        f"{relation}; intervals were two-sided."
+    )
+
+
+def _multiplicity(outcome: Outcome, options: Options) -> str:
+    if len(outcome.areas) == 2:
+        return ""
+    overall = outcome.overall.get("overall")
+    return paragraph(
+        overall
+        and "The equality of all areas was tested by "
+        + ("Hotelling's F." if "f" in overall else "the smallest Bonferroni-adjusted p of a pair."),
+        "No adjustment was made for multiple comparisons."
+        if options.adjust == "none"
+        else f"The p values of pairs were adjusted {_ADJUSTMENTS[options.adjust]}; the intervals "
+        "were not.",
+    )
+
+
+def _non_inferiority(options: Options, first: str) -> str:
+    return paragraph(
+        f"Non-inferiority of {first} was tested with a margin of {options.margin:g} in the "
+        f"{'raw partial ' * bool(options.span)}AUC, at the one-sided "
+        f"{formats.percent(round((1 - options.level) / 2, 9))} level.",
+        not options.span and "That test used the variance that would hold at the margin.",
+    )
+
+
+def methods(outcome: Outcome, options: Options) -> str:
+    panel, span, count = outcome.found.panel, options.span, f"{options.replicates:,}"
+    return paragraph(
+        writeup.panel_design(panel, options.subject),
+        "All tests were compared in the same subjects."
+        if panel.paired
+        else f"Accuracy was compared between the independent groups defined by {panel.group}.",
+        empirical.ESTIMATED,
+        f"{empirical.partial_area(span)} {empirical.PARTIAL_INTERVAL}"
+        if span
+        else empirical.interval(options.level, OBUCHOWSKI if panel.subjects else BAMBER),
+        span and panel.subjects and "Variances allowed for clustering (Obuchowski, 1997).",
+        _differences(outcome, options),
+        _multiplicity(outcome, options),
+        "bootstrap" in options.resampling
+        and f"Percentile intervals for differences were also computed, from {count} stratified "
+        "bootstrap resamples of subjects (Efron, 1979).",
+        "bayesian-bootstrap" in options.resampling
+        and f"Equal-tailed credible intervals for differences came from {count} draws of the "
+        "Bayesian bootstrap (Rubin, 1981).",
+        options.margin and _non_inferiority(options, next(iter(outcome.areas))),
+    )
+
+
+def _areas(outcome: Outcome, span: Span | None) -> str:
+    """More than two are given from the best to the worst."""
+    panel = outcome.found.panel
+    by_name = {each.name: each for each in panel.series}
+    names = outcome.ranking if len(by_name) > 2 else list(by_name)
+    texts = [
+        f"{text} for {each.name}"
+        + f" ({each.sample.cases.size:,} cases, {each.sample.controls.size:,} controls)"
+        * (not panel.paired)
+        for text, each in zip(
+            writeup.in_turn(outcome.areas[x] for x in names),
+            map(by_name.__getitem__, names),
+            strict=True,
+        )
+    ]
+    marker = f" of {panel.series[0].sample.marker}" * (not panel.paired)
+    noun = f"raw partial AUC{marker} over {span}" if span else f"AUC{marker}"
+    return f"The {noun}{f', by {panel.group},' * (not panel.paired)} was {series(texts)}."
+
+
+def _overall(test: Mapping[str, Any]) -> str:
+    statistic = ""
+    if "f" in test:
+        statistic = "F = {f:.2f} on {df} and {denominator_df:,.1f} degrees of freedom, ".format(
+            **test
+        )
+    return f"The test that all areas are equal gave {statistic}{formats.p_clause(test['p_value'])}."
+
+
+def _difference(outcome: Outcome, pair: str) -> str:
+    return "the difference ({} minus {})".format(*outcome.members(pair))
+
+
+def _shown(outcome: Outcome, most: int) -> list[str]:
+    """All pairs or, of more than `most`, that of the two best curves."""
+    if len(outcome.pairs) <= most:
+        return list(outcome.pairs)
+    return [pair for pair in outcome.pairs if {*outcome.members(pair)} == {*outcome.ranking[:2]}]
+
+
+def _pairs(outcome: Outcome, options: Options) -> str:
+    """Intervals go with unadjusted p values; the adjusted ones have a sentence of their own."""
+    rows, shown = outcome.tests["main"], _shown(outcome, _MOST_PAIRS)
+    p_values, alpha = adjusted(rows, options), round(1 - options.level, 9)
+    is_adjusted = len(rows) > 1 and options.adjust != "none"
+    test = "" if options.alternative == "different" else "in a one-sided test"
+    differences = "; ".join(
+        f"{_difference(outcome, name)} was {stated(rows[name], test=test)}" for name in shown
+    )
+    texts = [sentence(f"without adjustment, {differences}" if is_adjusted else differences)]
+    tested = [name for name in shown if rows[name].p_value is not None]
+    if is_adjusted and tested:
+        clauses = (
+            "{} for {} against {}".format(formats.p_clause(p_values[name]), *outcome.members(name))
+            for name in tested
+        )
+        texts.append(f"After adjustment for multiple comparisons, {series(clauses)}.")
+    if len(shown) < len(rows):
+        texts.append(
+            f"Of all {len(rows)} pairs, {sum(p < alpha for p in p_values.values())} had "
+            f"{'an adjusted' if is_adjusted else 'a'} p below {alpha:g}."
+        )
+    return paragraph(*texts)
+
+
+def _resampled(outcome: Outcome, options: Options) -> str:
+    texts = []
+    for method in options.resampling:
+        for name in _shown(outcome, 1):
+            if (each := outcome.tests[method][name]).lower is None:
+                continue
+            text = f"By the {method.replace('bayesian-', 'Bayesian ')}, "
+            text += f"{_difference(outcome, name)} was {stated(each)}"
+            if each.probability_positive is not None:
+                chance = formats.chance(each.probability_positive, options.replicates)
+                text += f", with a posterior probability of {chance} of being positive"
+            texts.append(f"{text}.")
+    return paragraph(*texts)
+
+
+def _margin(outcome: Outcome, options: Options) -> str:
+    rows = outcome.tests["margin"]
+    shown = non_inferior(rows, options)
+    is_adjusted = len(rows) > 1 and options.adjust != "none"
+    texts = []
+    for name, each in rows.items():
+        claim = "Non-inferiority of {} to {}".format(*outcome.members(name))
+        if each.p_value is None:
+            texts.append(f"{claim} could not be tested.")
+            continue
+        claim += " was shown" if name in shown else " was not shown"
+        difference = stated(each, test="against the margin")
+        if is_adjusted:
+            texts.append(f"{claim} after adjustment. Unadjusted, the difference was {difference}.")
+        else:
+            texts.append(f"{claim}, with a difference of {difference}.")
+    return paragraph(*texts)
+
+
+def findings(outcome: Outcome, options: Options) -> str:
+    overall = outcome.overall.get("overall")
+    return paragraph(
+        writeup.included(outcome.found.panel.n),
+        overall and _overall(overall),
+        _areas(outcome, options.span),
+        _pairs(outcome, options),
+        _resampled(outcome, options),
+        options.margin and _margin(outcome, options),
+    )

@@ -1,0 +1,1 @@
+"""Does accuracy change with age or other traits?"""

@@ -1,0 +1,171 @@
+"""Figures of a regression at single covariate values: the reported ones, and the sliders'."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+
+from rocdesk.analyses.covariates.options import Options
+from rocdesk.analyses.covariates.points import Points
+from rocdesk.analyses.covariates.support import Support, extrapolation
+from rocdesk.analyses.framework.thinning import evenly
+from rocdesk.analyses.shared.figures.roc import (
+    GROUPS,
+    band_name,
+    banded,
+    density_axis,
+    marker_axis,
+    positive_rule,
+    roc_figure,
+)
+from rocdesk.models.core.curves import Curve, Distribution, Grid, Roc
+from rocdesk.models.covariates.conditional import Accuracy, Conditional
+from rocdesk.models.covariates.regression import Point
+from rocdesk.models.intervals.credible import posterior_estimate
+from rocdesk.results import formats
+from rocdesk.results.figures import Axis, Figure, Mark, summaries
+from rocdesk.results.tree import Explorer, Note, Section, Selector, Slider
+from rocdesk.task import Progress, in_parallel
+
+# Draws behind the curves and tables at each reported point; the AUC uses every draw.
+POINT_DRAWS = 2000
+# Draws behind distributions and the curves along a covariate, and behind the sliders.
+PROFILE_DRAWS = 1000
+_EXPLORER_DRAWS = 400
+_EXPLORER_ATOMS = 7000  # a redraw's time goes with the atoms of all draws
+_MOST_DRAWN_POINTS = 8
+_MOST_OVERLAID = 6
+
+
+def posterior_caption(level: float, centre: str = "mean") -> str:
+    return f"Posterior {centre} and {band_name(level)}."
+
+
+def _point_figures(
+    key: str,
+    label: str,
+    gap: str,
+    roc: Roc,
+    distributions: Sequence[Distribution],
+    rule: str,
+    axis: Axis,
+    level: float,
+) -> tuple[Figure, Figure, Figure]:
+    """The ROC curve, distribution functions and densities. `gap` says why it extrapolates."""
+    where = f" at {label}" * bool(label) + " (extrapolation)" * bool(gap)
+    caption = posterior_caption(level) + f" Extrapolation: {gap}." * bool(gap)
+
+    def both(curves: Sequence[Curve]) -> list[Mark]:
+        return summaries(
+            mark for g, curve in enumerate(curves) for mark in banded(curve, g, GROUPS[g])
+        )
+
+    densities = [each.density for each in distributions if each.density]
+    top = 1.05 * max(each.upper.max() for each in densities) or 1.0
+    cdfs = both([each.cdf for each in distributions])
+    return (
+        roc_figure(f"roc-{key}", f"ROC curve{where}", rule, {"": roc}, caption),
+        Figure(
+            f"cdf-{key}",
+            f"Distribution functions{where}",
+            axis,
+            Axis("Cumulative probability", (0, 1)),
+            cdfs,
+            caption,
+        ),
+        Figure(
+            f"density-{key}",
+            f"Densities{where}",
+            axis,
+            density_axis(axis.log, top),
+            both(densities),
+            caption,
+        ),
+    )
+
+
+def explore(state: Mapping[str, Any], values: Mapping[str, Any]) -> list[Figure | Note]:
+    levels, level = state["levels"], state["level"]
+    point = {name: levels[name].index(x) if name in levels else x for name, x in values.items()}
+    model, grid = Conditional.restored(state), Grid(np.array(state["grid"]), state["log"])
+    accuracy, roc = model.accuracy(point, 0, level)
+    gap = extrapolation(point, [Support(**each) for each in state["supports"]])
+    axis = marker_axis(state["marker"], grid)
+    distributions = model.distributions(point, grid, level)
+    curve, _, densities = _point_figures(
+        "explorer", "", gap, roc, distributions, state["rule"], axis, level
+    )
+    auc = posterior_estimate("AUC", accuracy.auc, level)
+    text = "{} ({})".format(*formats.headline(auc)) + f", from {accuracy.auc.size} stored draws."
+    caption = posterior_caption(level)
+    return [
+        Note(text + f" Extrapolation: {gap}." * bool(gap)),
+        replace(curve, caption=caption),
+        replace(densities, caption=caption),
+    ]
+
+
+def explorer(model: Conditional, points: Points, grid: Grid, level: float) -> Explorer:
+    sample = points.sample
+    affordable = min(_EXPLORER_ATOMS * len(each) // len(each.atoms) for each in model.draws)
+    state = {
+        **model.thinned(min(max(affordable, 150), _EXPLORER_DRAWS)).state(),
+        "levels": {each.name: list(each.levels) for each in sample.covariates if each.levels},
+        "supports": [asdict(each) for each in points.supports],
+        "grid": grid.values,
+        "log": grid.log,
+        "marker": sample.pooled.marker,
+        "rule": positive_rule(sample.pooled),
+        "level": level,
+    }
+    controls: list[Slider | Selector] = []
+    for each in sample.covariates:
+        x, value = sample.all_values(each), points.typical[each.name]
+        if each.levels:
+            controls.append(Selector(each.name, each.levels, each.text(value)))
+        else:
+            controls.append(
+                Slider(each.name, min(float(x.min()), value), max(float(x.max()), value), value)
+            )
+    return Explorer(controls, state, explore(state, {each.name: each.value for each in controls}))
+
+
+def at_points(
+    model: Conditional, points: Points, grid: Grid, options: Options, progress: Progress
+) -> tuple[list[Accuracy], list[Section]]:
+    reported, sample, level = points.reported, points.sample.pooled, options.level
+    drawn = evenly(len(reported), _MOST_DRAWN_POINTS)
+    some, fewer = model.thinned(POINT_DRAWS), model.thinned(PROFILE_DRAWS)
+
+    def accuracy(point: Point) -> tuple[Accuracy, Roc]:
+        return some.accuracy(point, options.min_specificity, level)
+
+    def distributions(index: int) -> list[Distribution]:
+        return fewer.distributions(reported[index], grid, level)
+
+    accuracies, rocs = zip(*in_parallel(accuracy, reported, progress), strict=True)
+    rule, axis = positive_rule(sample), marker_axis(sample.marker, grid)
+    triples = [
+        _point_figures(
+            points.key(reported[i]), points.label(reported[i]),
+            extrapolation(reported[i], points.supports), rocs[i], both, rule, axis, level,
+        )
+        for i, both in zip(drawn, in_parallel(distributions, drawn, progress), strict=True)
+    ]  # fmt: skip
+    curves, cdfs, densities = map(list, zip(*triples, strict=True))
+    if 1 < len(reported) <= _MOST_OVERLAID:
+        named = {points.marked_label(p): roc for p, roc in zip(reported, rocs, strict=True)}
+        curves.insert(
+            0,
+            roc_figure(
+                "roc-together", "ROC curves", rule, named, points.held(points.named).strip()
+            ),
+        )
+    return list(accuracies), [
+        Section("ROC curves at chosen values", curves),
+        Section(
+            "Distributions at chosen values",
+            [f for pair in zip(cdfs, densities, strict=True) for f in pair],
+        ),
+    ]

@@ -1,0 +1,199 @@
+"""Figures of a regression along a continuous covariate."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rocdesk.analyses.covariates.figures import PROFILE_DRAWS, posterior_caption
+from rocdesk.analyses.covariates.options import Options
+from rocdesk.analyses.covariates.points import Points
+from rocdesk.analyses.covariates.support import covered_range, extrapolation
+from rocdesk.analyses.framework.thinning import stride
+from rocdesk.analyses.shared.figures.roc import GROUPS, banded, level_line, marker_axis
+from rocdesk.arrays import Floats
+from rocdesk.data.samples.covariates import Covariate
+from rocdesk.data.samples.two_groups import GROUP_NAMES
+from rocdesk.models.core.curves import Curve, Grid, posterior_curve
+from rocdesk.models.core.scale import Scale
+from rocdesk.models.covariates.conditional import Conditional
+from rocdesk.models.covariates.design import covariate_scale
+from rocdesk.models.covariates.regression import Point, RegressionFit
+from rocdesk.models.intervals.credible import limits
+from rocdesk.results import figures, formats
+from rocdesk.results.figures import GUIDE, Axis, Figure, Mark, summaries
+from rocdesk.results.tree import Section
+from rocdesk.task import Progress, in_parallel
+
+_PROFILE_POINTS = 29
+_MOST_LINES = 4
+_MOST_DOTS = 1500
+_LOG_FLOOR = 1e-30  # a mixture has some mass below zero, which a log axis cannot show
+
+
+def _lines(points: Points) -> tuple[list[Covariate], dict[str, Point]]:
+    """The category that splits a figure, if one of few levels is reported, and its points."""
+    for each in points.named:
+        levels = list(dict.fromkeys(point[each.name] for point in points.reported))
+        if each.levels and 1 < len(levels) <= _MOST_LINES:
+            split = [{**points.typical, each.name: level} for level in levels]
+            return [each], {points.label(point, [each]): point for point in split}
+    return [], {"": points.typical}
+
+
+@dataclass(frozen=True)
+class _Profile:
+    """Steps along `covariate` are even on its `scale`."""
+
+    points: Points
+    covariate: Covariate
+    scale: Scale
+
+    def path(self, start: Point, group: int | None = None) -> tuple[Floats, list[Point]]:
+        name = self.covariate.name
+        ends = np.array(covered_range(name, self.points.supports, start, group))
+        low, high = self.scale.scores(ends)
+        x = self.scale.values(np.linspace(low, high, _PROFILE_POINTS)).clip(*ends)
+        return x, [{**start, name: value} for value in x.tolist()]
+
+
+def _gap_caption(points: Points, name: str, path: Sequence[Point], group: int | None = None) -> str:
+    known = [each for each in points.supports if group in (None, each.group)]
+    x = [point[name] for point in path if extrapolation(point, known)]
+    span = f"{formats.general(min(x), 3)} and {formats.general(max(x), 3)}" if x else ""
+    return f" Between {span} a group has no data: extrapolation." * bool(x)
+
+
+def _accuracy_section(
+    model: Conditional, profile: _Profile, marker_range: Axis, options: Options, progress: Progress
+) -> Section:
+    points, covariate = profile.points, profile.covariate
+    min_specificity, level = options.min_specificity, options.level
+    name, marker = covariate.name, points.sample.pooled.marker
+    split, lines = _lines(points)
+    marks: dict[str, list[Mark]] = {"auc": [], "partial_auc": [], "youden": [], "cutoff": []}
+    visited: list[Point] = []
+    for style, (label, start) in enumerate(lines.items()):
+        x, path = profile.path(start)
+        visited += path
+        found = in_parallel(
+            lambda point: model.accuracy(point, min_specificity, level)[0], path, progress
+        )
+        for quantity, drawn in marks.items():
+            draws = np.array([getattr(each, quantity) for each in found])
+            if quantity == "cutoff" and marker_range.log:
+                draws = np.maximum(draws, _LOG_FLOOR)
+            middle = np.median(draws, axis=1) if quantity == "cutoff" else draws.mean(axis=1)
+            drawn += banded(Curve(x, middle, *limits(draws, level)), style, label)
+    seen = [point[name] for point in visited]
+    marks["auc"].insert(0, level_line(min(seen), max(seen), 0.5))
+    lowest = min(mark.lower.min() for mark in marks["auc"] if isinstance(mark, figures.Band))
+    width = 1 - min_specificity
+    where = points.held([covariate, *split]) + _gap_caption(points, name, visited)
+    caption = posterior_caption(level) + where
+    axes = {
+        "auc": (Axis("AUC", (min(0.4, float(lowest)), 1)), caption),
+        "partial_auc": (
+            Axis("Partial AUC", (0, width)),
+            f"Raw area at specificities from {min_specificity:g} to 1. {caption}",
+        ),
+        "youden": (
+            Axis("Youden index", (0, 1)),
+            f"The largest sensitivity + specificity − 1. {caption}",
+        ),
+        "cutoff": (
+            replace(marker_range, label="Cut-off"),
+            f"The value of {marker} that reaches the Youden index. "
+            + posterior_caption(level, "median")
+            + where,
+        ),
+    }
+    return Section(
+        f"Accuracy by {name}",
+        [
+            Figure(
+                f"{key}-by-{name}",
+                f"{axis.label} by {name}",
+                Axis(name),
+                axis,
+                summaries(marks[key]),
+                text,
+            )
+            for key, (axis, text) in axes.items()
+        ],
+    )
+
+
+def _mean_figure(
+    model: Conditional,
+    profile: _Profile,
+    group: int,
+    scores: Floats,
+    axis: Axis,
+    level: float,
+    progress: Progress,
+) -> Figure:
+    points, covariate = profile.points, profile.covariate
+    name, values = covariate.name, points.sample.values[group]
+    split, lines = _lines(points)
+    if split and group not in split[0].groups:
+        split, lines = [], {"": points.typical}
+    marker = points.sample.pooled.groups[group]
+    step = stride(marker.size, _MOST_DOTS)
+    dots: list[Mark] = []
+    curves: list[Mark] = []
+    visited: list[Point] = []
+    for style, (label, start) in enumerate(lines.items()):
+        x, path = profile.path(start, group)
+        visited += path
+        rows = (
+            np.flatnonzero(values[split[0].name] == start[split[0].name])
+            if split
+            else np.arange(marker.size)
+        )
+        rows = rows[::step]
+        dots.append(
+            figures.Points(values[name][rows], marker[rows], style=style if split else GUIDE)
+        )
+        means = np.array(
+            in_parallel(lambda point: model.means(point, group, scores), path, progress)
+        )
+        means = np.maximum(means, _LOG_FLOOR) if axis.log else means
+        curves += banded(posterior_curve(x, means, level), style, label)
+    unused = [each for each in points.sample.covariates if group not in each.groups]
+    caption = posterior_caption(level) + points.held([covariate, *split, *unused])
+    caption += _gap_caption(points, name, visited, group)
+    if step > 1:
+        caption += f" One subject in {step} is drawn."
+    title = f"{GROUPS[group]}: mean by {name}"
+    return Figure(
+        f"mean-{GROUP_NAMES[group]}-by-{name}",
+        title,
+        Axis(name),
+        axis,
+        dots + summaries(curves),
+        caption,
+    )
+
+
+def sections(
+    model: Conditional,
+    fit: RegressionFit,
+    points: Points,
+    grid: Grid,
+    options: Options,
+    progress: Progress,
+) -> tuple[list[Section], list[Section]]:
+    """Those on accuracy, and the one on the means."""
+    sample, model = points.sample, model.thinned(PROFILE_DRAWS)
+    scores, axis = np.concatenate(fit.scored.scores), marker_axis(sample.pooled.marker, grid)
+    accuracy, means = [], []
+    for covariate in (each for each in sample.covariates if not each.levels):
+        scale = replace(covariate_scale(sample, covariate), fence=np.inf)
+        profile = _Profile(points, covariate, scale)
+        accuracy.append(_accuracy_section(model, profile, axis, options, progress))
+        means += [
+            _mean_figure(model, profile, group, scores, axis, options.level, progress)
+            for group in covariate.groups
+        ]
+    return accuracy, [Section("The marker's mean", means)] if means else []

@@ -1,0 +1,1 @@
+"""Which cut-off should I use?"""

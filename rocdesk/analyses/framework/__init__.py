@@ -1,0 +1,1 @@
+"""What an analysis is, and how any is run, split and found."""

@@ -1,0 +1,184 @@
+"""What an analysis consists of, and the one way in which any is run."""
+
+import time
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from rocdesk import __version__
+from rocdesk.analyses.framework import writeup
+from rocdesk.analyses.framework.split import SPLIT_BY, Split, split
+from rocdesk.analyses.framework.thinning import kept_draws
+from rocdesk.data.samples.two_groups import Sample
+from rocdesk.data.table.named_values import with_categories_as_numbers
+from rocdesk.data.table.table import Table
+from rocdesk.errors import InputError
+from rocdesk.options import Option, build, declared, option
+from rocdesk.results.tree import Explore, Result
+from rocdesk.task import Progress
+
+ADVANCED = "Advanced"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Level:
+    level: float = option(
+        "number",
+        "Interval level",
+        "The coverage of every interval and band, such as 0.95.",
+        default=0.95,
+        limits=(0.5, 0.999),
+        group=ADVANCED,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Seed:
+    seed: int = option(
+        "integer",
+        "Seed",
+        "The same seed and data give the same result.",
+        default=1,
+        limits=(0, 2**32 - 1),
+        group=ADVANCED,
+    )
+
+
+def _no_kernels() -> None:
+    """The rehearsal of an analysis that has none."""
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """One entry of the registry.
+
+    `prepare` validates a table and options, giving the sample that `run` takes.
+    `is_quick` says whether the window should rerun it unasked for a sample and options.
+    `rehearse` calls, on a tiny input, every kernel that `run` may need, if there is any.
+    `needs_kernels` is false for options under which `run` need not wait for compilation.
+    Unless `needs_data`, `prepare` is given None for the table.
+    `explore` redraws a result's `Explorer` from its state and its controls' values.
+    `unused` names the options that play no part under the chosen model, goal or method.
+    """
+
+    name: str
+    question: str
+    method: str
+    options: type
+    prepare: Callable[[Any, Any], Sample]
+    run: Callable[[Any, Any, Progress], Result]
+    is_quick: Callable[[Any, Any], bool]
+    rehearse: Callable[[], object] = _no_kernels
+    needs_kernels: Callable[[Any], bool] = lambda options: True
+    needs_data: bool = True
+    explore: Explore | None = None
+    unused: Callable[[Any], Collection[str]] = lambda options: ()
+
+    def job(self, table: Table | None, values: Mapping[str, Any]) -> "Job":
+        """Raises `InputError` for options or data that cannot be analysed.
+
+        Beside the analysis's own options, `values` may hold `SPLIT_BY`.
+        """
+        own = {name: value for name, value in values.items() if name != SPLIT_BY.name}
+        if table is not None:
+            own = with_categories_as_numbers(table, self.settings, own)
+        options: Any = build(self.options, own)
+        if table is None:
+            return Job(self, self.prepare(table, options), options)
+        used = [table.find(name) for name in self.columns(own)]
+        if split_by := values.get(SPLIT_BY.name):
+            sample = split(table, split_by, used, lambda part: self._job(part, options, used))
+            return Job(self, sample, options, table.remarks, table.left_out)
+        return self._job(table, options, used, table.remarks, table.left_out)
+
+    def _job(
+        self,
+        table: Table,
+        options: Any,
+        used: list[str],
+        remarks: Sequence[str] = (),
+        left_out: Mapping[str, int] | None = None,
+    ) -> "Job":
+        sample = self.prepare(table, options)
+        own = table.remarks_on(used)
+        return Job(self, sample, options, tuple(dict.fromkeys([*remarks, *own])), left_out or {})
+
+    @property
+    def settings(self) -> list[Option]:
+        """Its own options, and those that every analysis of a table has."""
+        return [*declared(self.options), *[SPLIT_BY] * self.needs_data]
+
+    def idle(self, values: Mapping[str, Any]) -> set[str]:
+        """The options that a panel need not show. One that has a value stays, to be cleared."""
+        choices = {
+            each.name: values[each.name]
+            for each in self.settings
+            if each.kind in ("choice", "choices") and each.name in values
+        }
+        try:
+            unused = self.unused(build(self.options, choices))
+        except InputError:
+            return set()
+        return {name for name in unused if values.get(name) in (None, (), [])}
+
+    def columns(self, values: Mapping[str, Any]) -> list[str]:
+        """The columns that the values name."""
+        names: list[str] = []
+        for each in self.settings:
+            if each.kind in ("column", "columns") and (value := each.parse(values.get(each.name))):
+                names += value if each.repeats else [value]
+        return list(dict.fromkeys(names))
+
+    def reads(self, values: Mapping[str, Any], available: Sequence[str]) -> list[str]:
+        """The columns that a result depends on. With no markers named, any may be one."""
+        takes_many = any(each.name == "marker" and each.repeats for each in self.settings)
+        return list(available) if takes_many and not values.get("marker") else self.columns(values)
+
+
+@dataclass(frozen=True)
+class Job:
+    """A validated run, which shares nothing that can change.
+
+    `remarks` and `left_out` tell what was done to the table before the sample was drawn from it.
+    """
+
+    analysis: Analysis
+    sample: Sample
+    options: Any
+    remarks: Sequence[str] = ()
+    left_out: Mapping[str, int] = field(default_factory=dict)
+
+    @property
+    def is_quick(self) -> bool:
+        if isinstance(self.sample, Split):
+            return all(job.is_quick for job in self.sample.jobs.values())
+        return self.analysis.is_quick(self.sample, self.options)
+
+    @property
+    def needs_kernels(self) -> bool:
+        has_kernels = self.analysis.rehearse is not _no_kernels
+        return has_kernels and self.analysis.needs_kernels(self.options)
+
+    @property
+    def coding(self) -> str:
+        return " ".join([self.sample.describe(), *self.remarks])
+
+    def run(self, progress: Progress | None = None) -> Result:
+        start, options = time.perf_counter(), asdict(self.options)
+        if isinstance(self.sample, Split):
+            result = self.sample.run(progress or Progress())
+            options[SPLIT_BY.name] = self.sample.column
+        else:
+            result = self.analysis.run(self.sample, self.options, progress or Progress())
+
+        return replace(
+            result,
+            analysis=self.analysis.name,
+            methods=writeup.paragraph(result.methods, *self.remarks),
+            draws=kept_draws(result.draws),
+            coding=self.coding,
+            n={**self.sample.n, **self.left_out},
+            options=options,
+            version=__version__,
+            seconds=time.perf_counter() - start,
+        )

@@ -1,0 +1,189 @@
+"""Any analysis, run once for each category of a column, as one result."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from rocdesk.analyses.framework import writeup
+from rocdesk.arrays import Floats
+from rocdesk.data.samples.two_groups import Sample
+from rocdesk.data.table.table import Table
+from rocdesk.data.text.lists import series
+from rocdesk.errors import ChoiceNeeded, InputError
+from rocdesk.options import Option
+from rocdesk.results import formats, tree
+from rocdesk.results.figures import Figure
+from rocdesk.results.tree import Note, Result, Section
+from rocdesk.task import Progress
+
+MOST_GROUPS = 20
+SPLIT_BY = Option(
+    "column",
+    "Split by",
+    "Run the analysis separately in each category of this column.",
+    unset="none",
+    optional=True,
+    name="split_by",
+)
+
+
+class _Job(Protocol):
+    @property
+    def sample(self) -> Sample: ...
+
+    @property
+    def is_quick(self) -> bool: ...
+
+    def run(self, progress: Progress) -> Result: ...
+
+
+class _Share(Progress):
+    """One group's part of the whole run."""
+
+    def __init__(self, whole: Progress, label: str, done: int, total: int) -> None:
+        self._whole, self._label, self._done, self._total = whole, label, done, total
+
+    def check(self) -> None:
+        self._whole.check()
+
+    def report(self, fraction: float | None, text: str) -> None:
+        self._whole.report((self._done + (fraction or 0)) / self._total, f"{self._label}: {text}")
+
+    def preview(self, build: Callable[[], Section]) -> None:
+        self._whole.preview(lambda: replace(build(), title=self._label))
+
+
+@dataclass(frozen=True)
+class Split:
+    """`refusals` say why a category has no job; `unplaced` counts subjects without a category."""
+
+    column: str
+    jobs: Mapping[str, _Job]
+    refusals: Mapping[str, str]
+    unplaced: int
+    remarks: Sequence[str]
+
+    @property
+    def n(self) -> dict[str, int]:
+        total: Counter[str] = Counter()
+        for job in self.jobs.values():
+            total.update(job.sample.n)
+        total["excluded"] += self.unplaced
+        return dict(total)
+
+    def describe(self) -> str:
+        text = f"Split by {self.column} into {formats.counted(len(self.jobs), 'group')}."
+        return " ".join([text, *self.remarks])
+
+    def run(self, progress: Progress) -> Result:
+        labels = {name: f"{self.column} = {name}" for name in (*self.jobs, *self.refusals)}
+        results = {
+            name: job.run(_Share(progress, labels[name], done, len(self.jobs)))
+            for done, (name, job) in enumerate(self.jobs.items())
+        }
+        warnings = [
+            Note(f"{labels[n]} was not analysed. {why}") for n, why in self.refusals.items()
+        ]
+        estimates: dict[str, tree.Estimate] = {}
+        draws: dict[str, Floats] = {}
+        sections = list(_overview(self.column, results))
+        for name, result in results.items():
+            tag = f"[{self.column}={name}]"
+            estimates |= {key + tag: each for key, each in result.estimates.items()}
+            draws |= {key + tag: each for key, each in result.draws.items()}
+            warnings += [replace(w, text=f"{labels[name]}: {w.text}") for w in result.warnings]
+            sections += _sections(labels[name], tag, result)
+        return Result(
+            title=f"{next(iter(results.values())).title}, by {self.column}",
+            summary="Each group is analysed on its own. This is no test of whether they differ.",
+            estimates=estimates,
+            headline=None,
+            sections=sections,
+            warnings=warnings,
+            details={labels[name]: {**each.details, "n": each.n} for name, each in results.items()},
+            methods=self._methods({labels[name]: each.methods for name, each in results.items()}),
+            findings=writeup.paragraph(
+                *(
+                    f"For {labels[name]}" + re.sub("^: The ", ", the ", f": {each.findings}")
+                    for name, each in results.items()
+                ),
+                *(f"The group {labels[name]} could not be analysed." for name in self.refusals),
+            ),
+            draws=draws,
+        )
+
+    def _methods(self, texts: Mapping[str, str]) -> str:
+        """Each sentence once, with the names of the groups that it holds for unless it is all."""
+        order: list[str] = []
+        holders: dict[str, list[str]] = {}
+        for label, text in texts.items():
+            place, own = 0, dict.fromkeys(re.split(r"(?<=\.) (?=[A-Z])", text))
+            for each in own:
+                if each not in holders:
+                    while place < len(order) and order[place] not in own:
+                        place += 1
+                    order.insert(place, each)
+                holders.setdefault(each, []).append(label)
+                place = order.index(each) + 1
+        return writeup.paragraph(
+            f"The analysis was run separately for each value of {self.column}, with no test of "
+            "differences between these groups.",
+            *self.remarks,
+            *(
+                each
+                if len(holders[each]) == len(texts)
+                else f"{each.removesuffix('.')} (for {series(holders[each])})."
+                for each in order
+            ),
+        )
+
+
+def _overview(column: str, results: Mapping[str, Result]) -> Iterator[Section]:
+    rows = [
+        [name, *formats.headline(result.estimates[result.headline])]
+        for name, result in results.items()
+        if result.headline
+    ]
+    if rows:
+        yield Section("Overview", [tree.Table("", [column, "Estimate", "Interval"], rows)])
+
+
+def _sections(label: str, tag: str, result: Result) -> Iterator[Section]:
+    yield Section(label, [Note(f"{result.summary} {result.coding}")])
+    for section in result.sections:
+        blocks = [
+            replace(block, key=block.key + tag) if isinstance(block, Figure) else block
+            for block in section.blocks
+        ]
+        yield replace(section, title=f"{label}: {section.title}", blocks=blocks)
+
+
+def split(table: Table, name: str, used: Sequence[str], job_for: Callable[[Table], _Job]) -> Split:
+    column = table.find(name)
+    if column in used:
+        raise InputError(f"The analysis uses “{column}”. Split by another column (--split-by).")
+    index, names = table.categories(column)
+    if not 0 < len(names) <= MOST_GROUPS:
+        raise InputError(
+            f"“{column}” has {len(names):,} different values. Split by (--split-by) a column with "
+            f"1 to {MOST_GROUPS}; a computed column such as cut(age, 40, 60) makes groups."
+        )
+    jobs, refusals, unplaced = {}, {}, int((index < 0).sum())
+    remarks = table.remarks_on([column])
+    if unplaced:
+        remarks.append(f"Excluded for a missing {column}: {formats.counted(unplaced, 'row')}.")
+    for category in table.column(column).ordered_categories():
+        part = table.subset(index == names.index(category))
+        try:
+            jobs[category] = job_for(part)
+        except ChoiceNeeded:
+            raise
+        except InputError as error:
+            refusals[category] = error.advice
+            unplaced += len(part)
+    if not jobs:
+        category, why = next(iter(refusals.items()))
+        raise InputError(f"No group can be analysed. Where {column} = {category}: {why}")
+    return Split(column, jobs, refusals, unplaced, remarks)

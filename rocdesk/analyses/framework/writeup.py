@@ -1,0 +1,162 @@
+"""The sentences that every analysis's methods and results paragraphs are built from.
+
+Each takes what was really computed, so that the text follows every option and fallback.
+`sampling` has those about Markov chains.
+"""
+
+from collections.abc import Iterable, Mapping
+
+from rocdesk.data.samples.coding import Coding
+from rocdesk.data.samples.panel import Panel, Status, markers_by_sign
+from rocdesk.data.samples.two_groups import TwoGroups
+from rocdesk.data.text.lists import series
+from rocdesk.results import formats
+from rocdesk.results.tree import Estimate, Interval, Number, Style
+
+AUC = "area under the ROC curve (AUC)"
+WILSON = "Wilson's score intervals (Wilson, 1927)"
+
+
+def paragraph(*sentences: object) -> str:
+    """What is empty or None is left out, so a sentence can follow `condition and`."""
+    return " ".join(str(each) for each in sentences if each)
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the rest alone."""
+    return text[:1].upper() + text[1:]
+
+
+def in_sentence(label: str) -> str:
+    """Without its capital, unless it starts with an abbreviation."""
+    return label if label[:2].isupper() else label[:1].lower() + label[1:]
+
+
+def sentence(clause: str) -> str:
+    """With a capital and a full stop, unless it is empty. It must not start with a user's name."""
+    return f"{capitalised(clause)}." if clause else ""
+
+
+def was(count: int, noun: str) -> str:
+    """Such as "1 subject was" and "2 subjects were"."""
+    return f"{formats.counted(count, noun)} {'was' if count == 1 else 'were'}"
+
+
+def stated(estimate: Estimate, style: Style = "proportion", *, test: str | None = None) -> str:
+    """Such as "0.790 (95% credible interval 0.712 to 0.861)".
+
+    With `test`, which may be empty or such as "against 0.5", any p value is added.
+    """
+    value = formats.cell(Number(estimate.estimate, style))
+    if value == formats.ABSENT:
+        return "not estimable"
+    limits = formats.cell(Interval(estimate.lower, estimate.upper, style))
+    parts = [] if limits == formats.ABSENT else [f"{formats.interval_name(estimate)} {limits}"]
+    if test is not None and estimate.p_value is not None:
+        parts.append(paragraph(formats.p_clause(estimate.p_value), test))
+    return f"{value} ({'; '.join(parts)})" if parts else value
+
+
+def in_turn(estimates: Iterable[Estimate], styles: Iterable[Style] = ()) -> list[str]:
+    """As `stated`, but an interval of the same kind as the one before goes without its name."""
+    texts, before, given = [], "", iter(styles)
+    for each in estimates:
+        text, name = stated(each, next(given, "proportion")), f"{formats.interval_name(each)} "
+        texts.append(text.replace(name, "") if name == before else text)
+        before = name if name in text else before
+    return texts
+
+
+def _groups(status: str, coding: Coding, units: str = "subjects") -> str:
+    cases, controls, left_out = (
+        series((f"“{value}”" for value in values), "or")
+        for values in (coding.cases, coding.controls, coding.left_out)
+    )
+    return paragraph(
+        f"Disease status was given by the variable “{status}”: {units} with the value "
+        f"{cases} were cases and those with {controls} were controls.",
+        left_out and f"Those with {left_out} ({coding.others:,}) were left out.",
+    )
+
+
+def coding(status: Status, units: str = "subjects") -> str:
+    return _groups(status.column, status.coding, units)
+
+
+def direction(marker: str, sign: int) -> str:
+    return f"{'Higher' if sign > 0 else 'Lower'} values of {marker} were taken to indicate disease."
+
+
+def missing(
+    excluded: int, needed: str = "test result or disease status", units: str = "subjects"
+) -> str:
+    """Nothing, if nothing was missing."""
+    if not excluded:
+        return ""
+    return f"{units.capitalize()} with a missing {needed} were excluded (complete-case analysis)."
+
+
+def design(
+    sample: TwoGroups, needed: str = "test result or disease status", excluded: int = 0
+) -> str:
+    """How a methods paragraph starts: the coding, the direction and missing values.
+
+    `excluded` counts any subjects that the sample does not know of.
+    """
+    return paragraph(
+        _groups(sample.status, sample.coding),
+        direction(sample.marker, sample.sign),
+        missing(sample.excluded + excluded, needed),
+    )
+
+
+def directions(signs: Mapping[str, int]) -> str:
+    """Of several markers."""
+    return paragraph(*(direction(which, sign) for sign, which in markers_by_sign(signs).items()))
+
+
+def panel_design(panel: Panel, subject: str | None) -> str:
+    """As `design`. `subject` is the column that tells whose each row is, if there is one."""
+    status, units = panel.status, "observations" if subject else "subjects"
+    signs = {each.sample.marker: each.sample.sign for each in panel.series}
+    needed = ["test result", "disease status"]
+    needed += filter(None, [subject, panel.group])
+    return paragraph(
+        coding(status, units),
+        directions(signs),
+        subject and f"Observations were clustered by {subject}, and each had equal weight.",
+        missing(panel.n["excluded"], series(needed, "or"), units),
+    )
+
+
+def included(n: Mapping[str, int], noun: str = "subject") -> str:
+    """How a results paragraph starts. `n` counts "cases", "controls" and "excluded".
+
+    Where it also counts "subjects", each of those may have several observations.
+    """
+    cases, controls = n["cases"], n["controls"]
+    ending = f"{excluded(n.get('excluded', 0))}."
+    if others := n.get("other_classes"):
+        verb = "was" if others == 1 else "were"
+        ending += f" A further {others:,} had another status and {verb} left out."
+    if "subjects" in n:
+        return (
+            f"The analysis included {cases + controls:,} observations ({cases:,} with and "
+            f"{controls:,} without disease) on {n['subjects']:,} subjects{ending}"
+        )
+    return (
+        f"The analysis included {formats.counted(cases + controls, noun)} "
+        f"({formats.counted(cases, 'case')} and {formats.counted(controls, 'control')}){ending}"
+    )
+
+
+def excluded(count: int) -> str:
+    """A clause that ends the sentence on who was analysed."""
+    return f", after excluding {count:,} with missing data" if count else ""
+
+
+def credible(level: float, point: str = "means") -> str:
+    return (
+        f"Estimates are posterior {point} with equal-tailed {formats.percent(level)} credible "
+        "intervals."
+    )

@@ -1,0 +1,1 @@
+"""How accurate is a test when the true status is unknown?"""

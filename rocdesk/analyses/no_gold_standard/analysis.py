@@ -1,0 +1,166 @@
+"""The `no-gold-standard` analysis."""
+
+from dataclasses import asdict
+
+import numpy as np
+
+from rocdesk.analyses.framework.analysis import Analysis
+from rocdesk.analyses.no_gold_standard import cautions, figures, sections
+from rocdesk.analyses.no_gold_standard import text as no_gold_standard_text
+from rocdesk.analyses.no_gold_standard.options import Options
+from rocdesk.analyses.no_gold_standard.sections import LABELS, LITTLE
+from rocdesk.analyses.shared import sampling
+from rocdesk.analyses.shared.figures.roc import GROUPS, band_caption, positive_rule, roc_figure
+from rocdesk.analyses.shared.tables import by_label, estimates_table
+from rocdesk.arrays import Floats
+from rocdesk.data.samples.unverified import Unverified, unverified
+from rocdesk.models.intervals.credible import limits, posterior_estimate
+from rocdesk.models.latent import status
+from rocdesk.models.latent.status import WATCHED, Draws
+from rocdesk.models.mcmc.estimates import chain_estimate
+from rocdesk.models.polya.two_groups import polygon_roc
+from rocdesk.results import formats
+from rocdesk.results.figures import Figure
+from rocdesk.results.tree import Block, Estimate, Note, Result, Section, Table
+from rocdesk.task import Progress
+
+
+def _roc_figure(draws: Draws, tabulated: list[Floats], level: float, caption: str) -> Figure:
+    roc = polygon_roc(tabulated, draws.layout.edges, draws.sample.sign, level)
+    return roc_figure("roc", "ROC curve", positive_rule(draws.sample), {"": roc}, caption)
+
+
+def _cutoff(
+    draws: Draws, tabulated: list[Floats], level: float, unmoved: bool
+) -> tuple[dict[str, Estimate], Table]:
+    cutoff, looser, *rates = draws.youden(tabulated)
+    found = {
+        name: posterior_estimate(name.capitalize(), each, level)
+        for name, each in zip(("sensitivity", "specificity"), rates, strict=True)
+    }
+    rule = f"{positive_rule(draws.sample)} {formats.cutoff(cutoff, looser)}"
+    table = estimates_table(
+        by_label(found),
+        "This cut-off has the highest posterior mean of Youden's index."
+        + " Like the AUC, these figures are largely the prior." * unmoved,
+        f"Positive if {rule}",
+    )
+    return {"cutoff": Estimate("Cut-off", cutoff), **found}, table
+
+
+def _effects(draws: Draws, level: float) -> tuple[dict[str, Estimate], list[Table]]:
+    odds, shifts = {}, {}
+    for label, slopes in draws.log_odds_ratios().items():
+        ratios = np.exp(slopes)
+        median = float(np.median(ratios))
+        low, high = map(float, limits(ratios, level))
+        odds[f"odds_ratio[{label}]"] = Estimate(label, median, low, high, "credible", level)
+    for group, name in enumerate(GROUPS):
+        for label, slopes in draws.shifts(group).items():
+            shifts[f"shift[{name.lower()}, {label}]"] = posterior_estimate(
+                f"{name}, {label}", slopes, level
+            )
+    tables = [
+        estimates_table(
+            rows := by_label(found),
+            note,
+            title,
+            dict.fromkeys(rows, "ratio" if found is odds else "thousandths"),
+        )
+        for found, title, note in (
+            (
+                odds,
+                "Odds ratios for disease",
+                "Posterior medians. An amount is compared at its quartiles.",
+            ),
+            (shifts, "Shifts of the marker", "In standard deviations of the class, roughly."),
+        )
+        if found
+    ]
+    return odds | shifts, tables
+
+
+def run(sample: Unverified, options: Options, progress: Progress) -> Result:
+    level = options.level
+
+    def so_far(snapshot: tuple[Floats, Draws]) -> list[Figure]:
+        traces, draws = snapshot
+        curve = _roc_figure(draws, draws.tabulated(progress), level, sampling.SO_FAR)
+        return [curve, *sections.trace_figures(traces)]
+
+    watch = sampling.previews(progress, so_far)
+
+    fit = status.fit(sample, options.settings, options.seed, progress, watch)
+    keys, draws = WATCHED[: len(fit.prior)], fit.draws
+    tabulated = draws.tabulated(progress)
+    watched = {key: chain_estimate(fit.run, i, level, LABELS[i]) for i, key in enumerate(keys)}
+    labels = LABELS[: len(keys)]
+    unmoved = [
+        label
+        for label, kept in zip(labels, sections.kept_variance(fit), strict=True)
+        if kept > LITTLE
+    ]
+    rule, rule_table = _cutoff(draws, tabulated, level, "AUC" in unmoved)
+    effects, effect_tables = _effects(draws, level)
+    band = band_caption(level)
+    rows = {e.label + " (largely the prior)" * (e.label in unmoved): e for e in watched.values()}
+    note = (
+        "Posterior means. Cases were told from controls by "
+        f"{no_gold_standard_text.grounds(sample, fit.basis)}. {sampling.verdict(fit.run)}"
+    )
+    accuracy: list[Block] = [
+        _roc_figure(draws, tabulated, level, band),
+        figures.classes_figure(draws, level, progress),
+        estimates_table(rows, note, "Accuracy and prevalence"),
+        rule_table,
+    ]
+    auc, prevalence = (
+        formats.with_interval(each) + ", which is largely the prior" * (each.label in unmoved)
+        for each in (watched["auc"], watched["prevalence"])
+    )
+    assumptions = cautions.assumptions(sample, fit)
+    summary = (
+        f"The chance that a randomly chosen case has a {'higher' if sample.sign > 0 else 'lower'} "
+        f"{sample.marker} than a randomly chosen control is estimated at {auc}, and the "
+        f"prevalence at {prevalence}."
+    )
+    return Result(
+        title=f"ROC analysis of {sample.marker} without a gold standard",
+        summary=summary,
+        estimates=watched | rule | effects,
+        headline="auc",
+        sections=[
+            Section("Accuracy", [*accuracy, *effect_tables]),
+            sections.prior_section(fit, watched, level),
+            sections.subjects_section(sample, draws.probabilities(progress)),
+            sections.convergence_section(fit),
+            sections.model_section(sample, fit, options),
+        ],
+        warnings=[
+            *sampling.convergence_warning(fit.run, options),
+            *cautions.warnings(sample, fit, watched, unmoved),
+            *map(Note, assumptions),
+        ],
+        details={
+            **sampling.details(fit.run),
+            "identified_by": [name for name, holds in asdict(fit.basis).items() if holds],
+            "prior_variance_left": dict(
+                zip(keys, sections.kept_variance(fit).tolist(), strict=True)
+            ),
+        },
+        methods=no_gold_standard_text.methods(sample, fit, options, labels),
+        findings=no_gold_standard_text.findings(sample, fit, watched, unmoved, assumptions),
+        draws={key: fit.run.pooled(i) for i, key in enumerate(keys)},
+    )
+
+
+ANALYSIS = Analysis(
+    name="no-gold-standard",
+    question="I have no gold standard",
+    method="Latent classes (Polya trees)",
+    options=Options,
+    prepare=unverified,
+    run=run,
+    rehearse=status.rehearse,
+    is_quick=lambda sample, options: False,
+)

@@ -1,0 +1,125 @@
+"""The manuscript paragraphs of the analysis without a gold standard."""
+
+from collections.abc import Mapping, Sequence
+
+from rocdesk.analyses.framework import writeup
+from rocdesk.analyses.framework.writeup import in_sentence, paragraph
+from rocdesk.analyses.no_gold_standard.options import Options
+from rocdesk.analyses.shared import sampling
+from rocdesk.analyses.shared.sentences import scale
+from rocdesk.data.samples.unverified import Unverified
+from rocdesk.data.text.lists import series
+from rocdesk.models.latent.beliefs import Belief, beta_shapes
+from rocdesk.models.latent.identification import Basis
+from rocdesk.models.latent.model import NORMAL_PRIORS
+from rocdesk.models.latent.status import LatentFit
+from rocdesk.results import formats
+from rocdesk.results.tree import Estimate
+
+
+def named(label: str) -> str:
+    """An estimate's label, inside a sentence."""
+    return f"the {in_sentence(label)}"
+
+
+def belief_text(belief: Belief | None) -> str:
+    if belief is None:
+        return "uniform"
+    a, b = beta_shapes(belief)
+    return f"Beta({a:.4g}, {b:.4g}), that is, {belief}"
+
+
+def normal_text(name: str) -> str:
+    return "Normal({:g}, {:g}²)".format(*NORMAL_PRIORS[name])
+
+
+def grounds(sample: Unverified, basis: Basis) -> str:
+    """What told the classes apart."""
+    found = {
+        "the verified subjects": basis.verified,
+        "the reference test with the priors on its accuracy": basis.reference,
+        f"the two peaks of {sample.marker}": basis.trough,
+        f"the change of both tests with {series(sample.risk_terms.columns)}": basis.risk,
+    }
+    return series(text for text, holds in found.items() if holds)
+
+
+def _evidence(sample: Unverified, options: Options) -> str:
+    settings, test, known = options.settings, sample.reference, sample.verified
+    risk, shift = (series(terms.columns) for terms in (sample.risk_terms, sample.marker_terms))
+    return paragraph(
+        known
+        and f"The status was known where {known.column} was recorded (“{known.positive}” for "
+        "cases); who was verified was assumed to depend on the modelled variables alone.",
+        test
+        and f"The imperfect reference test {test.column} (positive: “{test.positive}”) was assumed "
+        "independent of the marker and of any covariates given the true status, and better than "
+        f"chance. The prior of its sensitivity was {belief_text(settings.sensitivity)}; that of "
+        f"its specificity was {belief_text(settings.specificity)}.",
+        risk
+        and f"The risk of disease followed a logistic regression on {risk}, with "
+        f"{normal_text('risk slope')} priors on the slopes.",
+        shift
+        and f"Within each class the marker shifted with {shift}, with "
+        f"{normal_text('marker slope')} priors on the slopes; the ROC curve was that "
+        "of all subjects together.",
+        "Any categories entered as standardised indicators, and amounts as orthogonal "
+        "polynomials in their ranks, to degree 3 at most, with standard deviations 1, 1/2 and 1/3."
+        * bool(risk or shift),
+        f"The prior of the prevalence was {belief_text(settings.prevalence)}.",
+    )
+
+
+def methods(sample: Unverified, fit: LatentFit, options: Options, labels: Sequence[str]) -> str:
+    layout = fit.draws.layout
+    return paragraph(
+        "Disease status was treated as latent.",
+        writeup.direction(sample.marker, sample.sign),
+        writeup.missing(sample.excluded, sample.needed),
+        "The marker's distribution in each class was modelled as a mixture of finite Polya trees "
+        "(Hanson, 2006; after Branscum et al., 2008) with "
+        f"{formats.counted(options.levels, 'level')}, weight c = {options.tree_weight:g} and a "
+        "smoothed density, centred on a skewed normal "
+        f"(sinh-arcsinh) distribution. The marker was {scale.transformed(layout.scale)} "
+        f"and grouped into {layout.model.edges.size + 1} intervals, of which the outer two were "
+        "open. "
+        "Each centre's location, log spread and skew had "
+        f"{series(map(normal_text, ('location', 'log spread', 'skew')))} priors.",
+        _evidence(sample, options),
+        "The classes' locations were constrained to lie in the stated direction."
+        * bool(layout.model.order),
+        f"The classes were identified by {grounds(sample, fit.basis)}.",
+        sampling.methods(
+            fit.run,
+            options,
+            "Hamiltonian Monte Carlo, with the latent status summed out",
+            series(map(named, labels)),
+        ),
+        writeup.credible(options.level),
+    )
+
+
+def findings(
+    sample: Unverified,
+    fit: LatentFit,
+    watched: Mapping[str, Estimate],
+    unmoved: Sequence[str],
+    assumptions: Sequence[str],
+) -> str:
+    """`unmoved` are the labels of the estimates that mostly repeat their priors."""
+    verified, known = "", sample.verified
+    if known:
+        verified = f" ({known.count(1):,} verified as cases and {known.count(0):,} as controls)"
+    shown = [each for each in watched.values() if each.label not in unmoved]
+    clauses = [
+        f"{named(each.label)} was {text}"
+        for each, text in zip(shown, writeup.in_turn(shown), strict=True)
+    ]
+    return paragraph(
+        f"The analysis included {formats.counted(sample.size, 'subject')}{verified}"
+        f"{writeup.excluded(sample.excluded)}.",
+        writeup.sentence(series(clauses)),
+        f"The data added little to the prior for {series(map(named, unmoved))}." * bool(unmoved),
+        *assumptions,
+        sampling.findings(fit.run),
+    )

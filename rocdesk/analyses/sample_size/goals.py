@@ -1,0 +1,151 @@
+"""For each goal of a study, the power or width that a number of cases gives."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from rocdesk.analyses.framework import writeup
+from rocdesk.analyses.sample_size.options import Options
+from rocdesk.analyses.shared.sentences.empirical import SCORE
+from rocdesk.arrays import Floats
+from rocdesk.errors import InputError
+from rocdesk.models.planning import power
+from rocdesk.results import formats
+
+_VARIANCE = "Obuchowski's approximation to the variance of an AUC (Obuchowski et al., 2004)"
+_CAUTIOUS = (
+    "The variance is Obuchowski's, which suits ratings and is cautious for a continuous marker "
+    "with an AUC well above 0.5."
+)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Each of `outcomes` gives a power or a width from the number of cases; all must be met.
+
+    `remark` is for the page. In a manuscript, `method` follows "The method was".
+    """
+
+    aim: str
+    remark: str
+    method: str
+    outcomes: dict[str, Callable[[Floats], Floats]]
+
+    @property
+    def n(self) -> dict[str, int]:
+        return {}
+
+    def describe(self) -> str:
+        return self.remark
+
+
+def _must_exceed(options: Options, name: str, noun: str) -> None:
+    expected, null = getattr(options, name), getattr(options, f"null_{name}")
+    if expected <= null:
+        raise InputError(
+            f"The expected {noun} (--{name}), {expected:g}, must lie above the {noun} to beat "
+            f"(--null-{name}), {null:g}. Raise the first or lower the second."
+        )
+
+
+def _tail(options: Options) -> float:
+    return options.alpha / 2 if options.sides == "two" else options.alpha
+
+
+def _test(options: Options) -> str:
+    return f"in a {options.sides}-sided test at the {options.alpha:g} level"
+
+
+def _rates(options: Options) -> str:
+    return f"a sensitivity of {options.sensitivity:g} and a specificity of {options.specificity:g}"
+
+
+def _auc(options: Options) -> Plan:
+    _must_exceed(options, "auc", "AUC")
+    auc, null = options.auc, options.null_auc
+    return Plan(
+        f"to show that an AUC of {auc:g} exceeds {null:g}, {_test(options)}",
+        _CAUTIOUS,
+        f"a normal test with {_VARIANCE}",
+        {"AUC": lambda n: power.auc_power(auc, null, n, options.controls(n), _tail(options))},
+    )
+
+
+def _auc_width(options: Options) -> Plan:
+    interval = f"{formats.percent(options.level)} confidence interval"
+    return Plan(
+        f"for the {interval} of an AUC of {options.auc:g}",
+        "The width is that of the empirical analysis's interval at the expected AUC; a study's own "
+        "may be wider. " + _CAUTIOUS,
+        f"{SCORE}, at the expected AUC, scaled up to {_VARIANCE}",
+        {"AUC": lambda n: power.auc_width(options.auc, n, options.controls(n), options.level)},
+    )
+
+
+def _two_aucs(options: Options) -> Plan:
+    auc, other, correlation = options.auc, options.null_auc, options.correlation
+    if auc == other:
+        raise InputError(
+            f"The expected AUC (--auc) and the AUC to beat (--null-auc) are both {auc:g}. Give "
+            "the two values that you expect."
+        )
+
+    def difference(n: Floats) -> Floats:
+        return power.two_auc_power(auc, other, correlation, n, options.controls(n), _tail(options))
+
+    return Plan(
+        f"to tell an AUC of {auc:g} from one of {other:g}, with correlation {correlation:g}, "
+        + _test(options),
+        f"{_CAUTIOUS} If the tests are done on separate groups, each needs these numbers.",
+        f"a normal test with {_VARIANCE}, and the lower AUC for both tests under the null "
+        "hypothesis",
+        {"Difference": difference},
+    )
+
+
+def _accuracy(options: Options) -> Plan:
+    for name in ("sensitivity", "specificity"):
+        _must_exceed(options, name, name)
+    tail = _tail(options)
+
+    def sensitivity(n: Floats) -> Floats:
+        return power.proportion_power(options.sensitivity, options.null_sensitivity, n, tail)
+
+    def specificity(n: Floats) -> Floats:
+        return power.proportion_power(
+            options.specificity, options.null_specificity, options.controls(n), tail
+        )
+
+    return Plan(
+        f"to show both that {_rates(options)} exceed {options.null_sensitivity:g} and "
+        f"{options.null_specificity:g}, each {_test(options)}",
+        "The tests are exact binomial ones. Their power is saw-toothed, so the size is that from "
+        "which on it suffices.",
+        "a pair of exact binomial tests",
+        {
+            "Both": lambda n: sensitivity(n) * specificity(n),
+            "Sensitivity": sensitivity,
+            "Specificity": specificity,
+        },
+    )
+
+
+def _accuracy_width(options: Options) -> Plan:
+    level, width = options.level, power.proportion_width
+    return Plan(
+        f"for the {formats.percent(level)} confidence intervals of {_rates(options)}",
+        "The widths are those of Wilson's interval at the expected values.",
+        f"based on {writeup.WILSON} at the expected values",
+        {
+            "Sensitivity": lambda n: width(options.sensitivity, n, level),
+            "Specificity": lambda n: width(options.specificity, options.controls(n), level),
+        },
+    )
+
+
+PLANS = {
+    "auc": _auc,
+    "auc-width": _auc_width,
+    "two-aucs": _two_aucs,
+    "accuracy": _accuracy,
+    "accuracy-width": _accuracy_width,
+}

@@ -1,0 +1,1 @@
+"""Partial areas, readings and bands of a ROC curve."""

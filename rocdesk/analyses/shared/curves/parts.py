@@ -1,0 +1,110 @@
+"""Partial areas, readings and simultaneous bands of a fitted curve, whichever method made it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rocdesk.analyses.framework.analysis import ADVANCED
+from rocdesk.analyses.shared.curves.options import PART, SpanOptions
+from rocdesk.analyses.shared.tables import by_label, estimates_table
+from rocdesk.data.samples.two_groups import TwoGroups
+from rocdesk.models import curve_summaries
+from rocdesk.models.core import bands
+from rocdesk.models.core.curves import Fit, Roc
+from rocdesk.models.ranks import empirical, partial
+from rocdesk.models.ranks.partial import Span
+from rocdesk.options import option
+from rocdesk.results.tree import Estimate, Table
+
+
+@dataclass(frozen=True, kw_only=True)
+class PartOptions(SpanOptions):
+    at_specificity: tuple[float, ...] = option(
+        "numbers",
+        "At specificity",
+        "Give the sensitivity at these specificities, such as 0.9, 0.95.",
+        default=(),
+        limits=(0.001, 0.999),
+        group=PART,
+    )
+    at_sensitivity: tuple[float, ...] = option(
+        "numbers",
+        "At sensitivity",
+        "Give the specificity at these sensitivities.",
+        default=(),
+        limits=(0.001, 0.999),
+        group=PART,
+    )
+    band: str = option(
+        "choice",
+        "ROC band",
+        "A pointwise band covers each point of the curve; a simultaneous one, all of it at once.",
+        default="pointwise",
+        choices={"pointwise": "Pointwise", "simultaneous": "Simultaneous"},
+        group=ADVANCED,
+    )
+
+    @property
+    def reads_curve(self) -> bool:
+        return bool(self.span or self.at_specificity or self.at_sensitivity)
+
+
+def parts_tables(
+    fit: Fit, sample: TwoGroups, options: PartOptions, level: float
+) -> tuple[dict[str, Estimate], list[Table]]:
+    """Where a model leaves no doubt at all, the empirical curve's estimate stands in."""
+    if not options.reads_curve:
+        return {}, []
+    curve = fit.segments if isinstance(fit, empirical.EmpiricalFit) else empirical.segments(sample)
+    areas, readings = {}, {}
+    if span := options.span:
+        raw = curve_summaries.summary(fit, lambda curves: curves.areas(span), level)
+        raw = replace(raw or partial.area(curve, span, level), label="Partial AUC, raw")
+        names = ("pauc", "pauc_normalised", "pauc_mcclish")
+        areas = dict(zip(names, (raw, *partial.rescaled(raw, span)), strict=True))
+
+    def reading(focus: str, target: float) -> Estimate:
+        found = curve_summaries.summary(
+            fit, lambda curves: curves.heights(np.array([1 - target]), focus), level
+        )
+        return found or partial.reading(curve, focus, target, level)
+
+    for focus, other, targets in (
+        ("specificity", "sensitivity", options.at_specificity),
+        ("sensitivity", "specificity", options.at_sensitivity),
+    ):
+        for target in targets:
+            label = f"{other.capitalize()} at {focus} {target:g}"
+            readings[f"{other}[{focus}={target:g}]"] = replace(reading(focus, target), label=label)
+
+    def table(title: str, found: dict[str, Estimate], note: str) -> Table:
+        if fit.roc.inner_draws is not None and any(
+            each.interval == "confidence" for each in found.values()
+        ):
+            note += " The model leaves no doubt here, so confidence rows are the empirical curve's."
+        return estimates_table(by_label(found), note, title)
+
+    tables = [table(f"Partial AUC, {span}", areas, span_note(span))] if span else []
+    if readings:
+        note = "The limits allow for the error in both groups."
+        tables.append(table("Points of the curve", readings, note))
+    return areas | readings, tables
+
+
+def span_note(span: Span) -> str:
+    return (
+        f"The raw area is {span.chance:.4g} for a useless test and {span.width:.4g} for a perfect "
+        "one. On McClish's scale these are 0.5 and 1. That scale is cut off at 0, and has no "
+        "value for an area so far below a useless test's."
+    )
+
+
+def simultaneous(fit: Fit, sample: TwoGroups, level: float) -> Roc:
+    """The pointwise band at a level high enough to cover the whole curve at once."""
+    if fit.roc.inner_draws is None:
+        wider = bands.equal_precision_level(max(each.size for each in sample.groups), level)
+        return empirical.drawn_roc(empirical.segments(sample), wider)
+    lower, upper = (
+        np.concatenate([[0], each, [1]]) for each in bands.holding_whole(fit.roc.inner_draws, level)
+    )
+    return replace(fit.roc, curve=replace(fit.roc.curve, lower=lower, upper=upper))

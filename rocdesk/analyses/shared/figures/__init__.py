@@ -1,0 +1,1 @@
+"""Kinds of figure that several questions draw."""

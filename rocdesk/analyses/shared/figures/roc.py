@@ -1,0 +1,172 @@
+"""Figures of ROC curves and of the marker's distributions."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Protocol
+
+import numpy as np
+
+from rocdesk.analyses.framework.thinning import stride
+from rocdesk.arrays import Floats
+from rocdesk.data.samples.two_groups import Levels, TwoGroups
+from rocdesk.models.core.curves import Curve, Grid, Roc
+from rocdesk.results.figures import GUIDE, Axis, Band, Bars, Figure, Line, Mark, Rug, summaries
+from rocdesk.results.formats import counted, percent
+
+GROUPS = ("Controls", "Cases")
+_GRID_POINTS = 160
+_MOST_RUG_TICKS = 500
+
+
+def marker_grid(sample: TwoGroups) -> Grid:
+    """A range that shows the bulk of both groups: logarithmic if they span several decades."""
+    shares = np.array([0, 0.05, 0.5, 0.95, 1])
+    quantiles = np.array([g[(shares * (g.size - 1)).round().astype(int)] for g in sample.groups])
+    log = bool(quantiles.min() > 0 and quantiles[:, 3].max() > 50 * quantiles[:, 1].min())
+    positions = np.log10(quantiles) if log else quantiles
+    low, high = positions[:, 1].min(), positions[:, 3].max()
+    reach = 1.5 * (high - low) or np.inf
+    low, high = max(positions.min(), low - reach), min(positions.max(), high + reach)
+    margin = 0.08 * (high - low)
+    floor = 0 if low > 0 and not log else -np.inf
+    even = np.linspace(max(low - margin, floor), high + margin, _GRID_POINTS)
+    return Grid(10**even if log else even, log)
+
+
+class _Directed(Protocol):
+    @property
+    def marker(self) -> str: ...
+    @property
+    def sign(self) -> int: ...
+
+
+def positive_rule(sample: _Directed) -> str:
+    return f"{sample.marker} {'≥' if sample.sign > 0 else '≤'}"
+
+
+def density_axis(log: bool, top: float) -> Axis:
+    return Axis("Density per decade" if log else "Density", (0, top))
+
+
+def marker_axis(marker: str, grid: Grid) -> Axis:
+    label = f"{marker} (log scale)" if grid.log else marker
+    return Axis(label, (float(grid.values[0]), float(grid.values[-1])), grid.log)
+
+
+def _off_axis(values: Floats, grid: Grid) -> str:
+    inside = np.diff(np.searchsorted(values, grid.values[[0, -1]]))[0]
+    return (
+        f" Off the axis: {counted(values.size - inside, 'value')}." if inside < values.size else ""
+    )
+
+
+def band_name(level: float, kind: str = "credible") -> str:
+    return f"pointwise {percent(level)} {kind} band"
+
+
+def band_caption(level: float, kind: str = "credible") -> str:
+    return f"The shaded area is the {band_name(level, kind)}."
+
+
+def level_line(left: float, right: float, height: float) -> Line:
+    x, y = np.array([left, right], float), np.full(2, float(height))
+    return Line(x, y, style=GUIDE, thin=True, is_summary=True)
+
+
+def banded(curve: Curve, style: int = 0, label: str = "") -> list[Mark]:
+    return [
+        Band(curve.x, curve.lower, curve.upper, style),
+        Line(curve.x, curve.estimate, label, style),
+    ]
+
+
+def roc_figure(
+    key: str,
+    title: str,
+    rule: str,
+    curves: Mapping[str, Roc],
+    caption: str,
+    bands: bool = False,
+    levels: Levels = (),
+) -> Figure:
+    """A lone curve is drawn with its band; several get a legend, and bands only if asked."""
+    diagonal = np.array([0.0, 1.0])
+    marks: list[Mark] = [Line(diagonal, diagonal, style=GUIDE, thin=True)]
+    for style, (name, roc) in enumerate(curves.items()):
+        curve = roc.curve
+        if bands or len(curves) == 1:
+            marks.append(Band(curve.x, curve.lower, curve.upper, style))
+        label = name if len(curves) > 1 else ""
+        marks.append(
+            Line(
+                curve.x, curve.estimate, label, style, cutoffs=roc.cutoffs, rule=rule, levels=levels
+            )
+        )
+    x, y = Axis("1 − specificity", (0, 1)), Axis("Sensitivity", (0, 1))
+    return Figure(key, title, x, y, summaries(marks), caption, square=True)
+
+
+def with_rules(figure: Figure, samples: Mapping[str, TwoGroups]) -> Figure:
+    """For curves of different markers, each with the sample of its label."""
+    marks = [
+        replace(mark, rule=positive_rule(sample), levels=sample.levels)
+        if isinstance(mark, Line) and (sample := samples.get(mark.label))
+        else mark
+        for mark in figure.marks
+    ]
+    return replace(figure, marks=marks)
+
+
+def cdf_figure(
+    key: str, group: int, sample: TwoGroups, grid: Grid, marks: Sequence[Mark], caption: str
+) -> Figure:
+    """A model's curve lies on the grid. An empirical one steps at the subjects' own values."""
+    if all(isinstance(m, Line | Band) and np.array_equal(m.x, grid.values) for m in marks):
+        marks = summaries(marks)
+    return Figure(
+        f"{key}-{GROUPS[group].lower()}",
+        f"{GROUPS[group]}: distribution function",
+        marker_axis(sample.marker, grid),
+        Axis("Cumulative probability", (0, 1)),
+        marks,
+        caption + _off_axis(sample.groups[group], grid),
+    )
+
+
+def _histogram(values: Floats, grid: Grid) -> Bars:
+    low, high = grid.position(grid.values[[0, -1]])
+    positions = grid.position(values)
+    width = (high - low) / np.clip(2.2 * np.sqrt(values.size), 8, 60)
+    # Rounded values need bins that hold equally many possible values, or the bars alternate.
+    gaps = np.diff(positions)
+    unit = gaps[gaps > 0].min() if gaps.any() else width
+    if width / 50 < unit < (high - low) / 3:
+        width, start = max(round(width / unit), 1) * unit, positions[0] - unit / 2
+        low = start - np.ceil((start - low) / width) * width
+    edges = low + width * np.arange(np.ceil((high - low) / width) + 1)
+    return Bars(grid.at(edges), np.diff(np.searchsorted(positions, edges)) / (values.size * width))
+
+
+def density_figures(
+    sample: TwoGroups, grid: Grid, densities: Sequence[Curve], level: float
+) -> list[Figure]:
+    """Both share their axes, so that they can be compared by eye."""
+    bars = [_histogram(values, grid) for values in sample.groups]
+    top = max(*(each.heights.max() for each in bars), *(each.upper.max() for each in densities))
+    return [
+        Figure(
+            f"density-{name.lower()}",
+            f"{name}: density",
+            marker_axis(sample.marker, grid),
+            density_axis(grid.log, 1.03 * top),
+            [
+                histogram,  # no summary: a bar can be as narrow as one rounded value
+                *summaries(banded(density)),
+                Rug(values[:: stride(values.size, _MOST_RUG_TICKS)]),
+            ],
+            f"Posterior mean and {band_name(level)}, over the data.{_off_axis(values, grid)}",
+        )
+        for name, values, histogram, density in zip(
+            GROUPS, sample.groups, bars, densities, strict=True
+        )
+    ]

@@ -1,0 +1,1 @@
+"""Options, checks, tables and sentences of a Dirichlet process mixture."""

@@ -1,0 +1,179 @@
+"""What a mixture's result gains when subjects lie at a limit: shares, figures and sentences."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rocdesk.analyses.framework import writeup
+from rocdesk.analyses.shared import sampling
+from rocdesk.analyses.shared.figures.roc import (
+    GROUPS,
+    band_caption,
+    banded,
+    cdf_figure,
+    density_figures,
+    marker_grid,
+)
+from rocdesk.analyses.shared.mixtures import text as mixture_text
+from rocdesk.analyses.shared.mixtures.options import MixtureOptions
+from rocdesk.analyses.shared.pooled.result import DISTRIBUTIONS
+from rocdesk.analyses.shared.sentences import scale
+from rocdesk.analyses.shared.tables import by_columns, interval_columns
+from rocdesk.data.samples.limits import End, Limits
+from rocdesk.data.samples.two_groups import GROUP_NAMES, TwoGroups
+from rocdesk.data.text.lists import series
+from rocdesk.models.mcmc.estimates import chain_estimate
+from rocdesk.models.mixtures.dpm import MixtureFit
+from rocdesk.models.mixtures.point_masses import measured_distribution, within_range
+from rocdesk.results.figures import Figure
+from rocdesk.results.tree import Cell, Estimate, Number, Result, Section, Table
+
+_FEWEST_FOR_A_HISTOGRAM = 5
+
+
+@dataclass(frozen=True)
+class Share:
+    key: str
+    group: int
+    end: End
+    estimate: Estimate
+
+    @property
+    def name(self) -> str:
+        return writeup.in_sentence(self.estimate.label)
+
+
+def shares(fit: MixtureFit) -> list[Share]:
+    """In the order in which the run watched them, after the AUC."""
+    found: list[Share] = []
+    for side, end in fit.limits.ends.items():
+        for group, name in enumerate(GROUP_NAMES):
+            label = f"Share of {name} {end.name}"
+            estimate = chain_estimate(fit.posterior.run, 1 + len(found), fit.auc.level, label)
+            found.append(Share(f"share_{side}[{name}]", group, end, estimate))
+    return found
+
+
+def _shares_table(found: list[Share], sample: TwoGroups, limits: Limits) -> Table:
+    known, estimates = limits.known(sample.groups), [each.estimate for each in found]
+    note = (
+        "The test cannot rank subjects who tie at a limit, so the curve crosses them in a straight "
+        "line. The data do not tell how a test with a wider range would do."
+    )
+    if limits.partly_known:
+        note += " The shares allow for censored values; the counts leave them out."
+    columns: dict[str, Sequence[Cell]] = {
+        "": [f"{GROUPS[each.group]} {each.end.name}" for each in found],
+        "Count": [
+            f"{np.count_nonzero(known[each.group] == each.end.value):,} of "
+            f"{sample.groups[each.group].size:,}"
+            for each in found
+        ],
+        "Share": [Number(each.estimate, "proportion") for each in estimates],
+        **interval_columns(estimates),
+    }
+    return by_columns("Results at a limit", columns, note)
+
+
+def _figures(fit: MixtureFit, sample: TwoGroups) -> list[Figure]:
+    """Only the range between the limits is drawn, since the data say nothing of the rest."""
+    (low, high), level = fit.limits.span, fit.auc.level
+    controls, cases = (x[(x > low) & (x < high)] for x in fit.limits.known(sample.groups))
+    pooled = np.sort(np.concatenate([controls, cases]))
+    if np.unique(pooled).size < 2:
+        return []
+    measured = replace(sample, controls=controls, cases=cases)
+    enough = min(controls.size, cases.size) >= _FEWEST_FOR_A_HISTOGRAM
+    shown = measured if enough else replace(sample, controls=pooled, cases=pooled)
+    grid = within_range(marker_grid(shown), fit.scored.scale)
+    found = [measured_distribution(x, fit.scored.scale, grid, level) for x in fit.posterior.draws]
+    names = series((end.name for end in fit.limits.ends.values()), "or")
+    figures = []
+    # A histogram of the measured values alone would lack the partly known ones.
+    if enough and not fit.limits.partly_known:
+        densities = [each.density for each in found if each.density]
+        figures = [
+            replace(each, caption=f"Without the results {names}. {each.caption}")
+            for each in density_figures(measured, grid, densities, level)
+        ]
+    start = f"It starts from the share {end.name}. " if (end := fit.limits.floor) else ""
+    stop = f"It stops short of 1 by the share {end.name}. " if (end := fit.limits.ceiling) else ""
+    caption = start + stop + band_caption(level)
+    return figures + [
+        cdf_figure("cdf", group, measured, grid, banded(each.cdf), caption)
+        for group, each in enumerate(found)
+    ]
+
+
+def residuals_only(checks: Section) -> Section:
+    """The other checks would take the stand-ins of partly known values for data."""
+    kept = [each for each in checks.blocks if getattr(each, "key", "").startswith("residuals")]
+    return replace(checks, blocks=kept)
+
+
+def model(fit: MixtureFit, options: MixtureOptions) -> str:
+    """From the likelihood to the sampler."""
+    posterior, limits = fit.posterior, fit.limits
+    masses = series(f"a point mass for results {end.name}" for end in limits.ends.values())
+    watched = "the AUC" + " and the shares" * bool(masses)
+    return writeup.paragraph(
+        "The ROC curve and the area under it (AUC) were derived from a model of the marker's "
+        "distribution in each group: a Dirichlet process mixture of normal distributions "
+        f"(Ferguson, 1973; Inácio de Carvalho et al., 2015){f', with {masses}' * bool(masses)}.",
+        "The shares of these parts had a Dirichlet prior with all parameters 1/3. A case and a "
+        "control in the same point mass counted as a tie, worth one half, so the curve is that of "
+        "the test as it was measured." * bool(masses),
+        "Values known only to lie beyond a looser limit were treated as censored, with the limit "
+        "taken to be unrelated to the value." * bool(limits.partly_known),
+        "The mixture was fitted on a scale chosen from the pooled values x and then treated as "
+        f"fixed: {scale.formula(fit.scored.scale)}, standardised.",
+        "Other tied values were spread evenly over their rounding intervals."
+        * bool(fit.scored.tied),
+        mixture_text.priors(options),
+        sampling.methods(posterior.run, options, mixture_text.sampler(posterior), watched),
+    )
+
+
+def methods(fit: MixtureFit, options: MixtureOptions, level: float) -> str:
+    return writeup.paragraph(
+        model(fit, options),
+        writeup.credible(level),
+        "Fit was checked with quantile residuals."
+        if fit.limits.partly_known
+        else mixture_text.CHECKS,
+        mixture_text.sensitivity(options),
+    )
+
+
+def findings(fit: MixtureFit) -> str:
+    found, censored = shares(fit), fit.limits.partly_known
+    stated = writeup.in_turn(each.estimate for each in found)
+    return writeup.paragraph(
+        *(
+            f"The share of results {found[i].end.name} was {stated[i]} among controls and "
+            f"{stated[i + 1]} among cases."
+            for i in range(0, len(found), 2)
+        ),
+        f"At a looser limit, {writeup.was(censored, 'value')} censored." * bool(censored),
+    )
+
+
+def with_limits(result: Result, fit: MixtureFit, sample: TwoGroups) -> Result:
+    """The shares join the first section, and the figures of the marker stop at the limits."""
+    found, (first, *others) = shares(fit), result.sections
+    tables = [_shares_table(found, sample, fit.limits)] if found else []
+    figures = _figures(fit, sample)
+    sections = [
+        replace(first, blocks=[*first.blocks, *tables]),
+        *(Section(each.title, figures) if each.title == DISTRIBUTIONS else each for each in others),
+    ]
+    keys = ["auc", *(each.key for each in found)]
+    ties = " A case and a control at the same limit count one half." * bool(found)
+    return replace(
+        result,
+        summary=result.summary + ties,
+        estimates={**result.estimates, **{each.key: each.estimate for each in found}},
+        sections=[each for each in sections if each.blocks],
+        draws={key: fit.posterior.run.pooled(i) for i, key in enumerate(keys)},
+    )

@@ -1,0 +1,1 @@
+"""What the analyses of one marker in two groups, without covariates, share."""

@@ -1,0 +1,127 @@
+"""The manuscript paragraphs of the analyses of one marker in two groups."""
+
+from collections.abc import Mapping
+
+from rocdesk.analyses.framework import writeup
+from rocdesk.analyses.framework.writeup import paragraph, stated
+from rocdesk.analyses.shared.pooled.methods import PooledOptions
+from rocdesk.analyses.shared.sentences.empirical import (
+    PARTIAL_INTERVAL,
+    SCORE,
+    bootstrap_findings,
+    partial_area,
+)
+from rocdesk.data.samples.two_groups import TwoGroups
+from rocdesk.data.text.lists import series
+from rocdesk.models.core.curves import Fit
+from rocdesk.models.ranks.partial import Span
+from rocdesk.results import formats
+from rocdesk.results.tree import Estimate
+
+BINORMAL = (
+    "the binormal model (Pepe, 2003), in which the marker is normal in each group with its own "
+    "mean and variance"
+)
+# Each method's name in a sentence, and its source.
+_OVERLAYS = {
+    "dpm": (
+        "a Dirichlet process mixture of normal distributions",
+        "Inácio de Carvalho et al., 2015",
+    ),
+    "polya-tree": ("a mixture of finite Polya trees", "Hanson, 2006"),
+    "empirical": ("the empirical curve", "DeLong et al., 1988"),
+    "bayesian-bootstrap": ("the Bayesian bootstrap", "Gu et al., 2008"),
+    "binormal": ("the binormal model", "Pepe, 2003"),
+}
+
+
+def _parts_methods(fit: Fit, options: PooledOptions, parts: Mapping[str, Estimate]) -> str:
+    empirical_keys = [key for key, each in parts.items() if each.interval == "confidence"]
+    is_model = fit.roc.inner_draws is not None
+    band = ""
+    if options.band == "simultaneous":
+        band = (
+            "The band around the curve is simultaneous: its pointwise level was raised until "
+            + (
+                f"it held {formats.percent(fit.auc.level)} of the posterior curves whole."
+                if is_model
+                else "it reached the critical value of a standardised Brownian bridge."
+            )
+        )
+    return paragraph(
+        options.span and partial_area(options.span),
+        "Where the posterior of a part of the curve had no spread, the empirical curve's estimate "
+        "and confidence interval are reported." * (is_model and bool(empirical_keys)),
+        PARTIAL_INTERVAL * ("pauc" in empirical_keys),
+        "Intervals at fixed points of the empirical curve combined Wilson's interval (Wilson, "
+        "1927) for one group with the movement of the curve across the binomial error of the other."
+        * any("[" in key for key in empirical_keys),
+        band,
+    )
+
+
+def methods(
+    sample: TwoGroups,
+    model: str,
+    fit: Fit,
+    shown: Estimate,
+    options: PooledOptions,
+    parts: Mapping[str, Estimate],
+) -> str:
+    """`model` describes the fit, whose AUC is `shown` as it is or with the score interval."""
+    others = series("{} ({})".format(*_OVERLAYS[name]) for name in options.overlay)
+    return paragraph(
+        writeup.design(sample),
+        model,
+        "Because the posterior put the AUC at the end of its range with next to no spread, its "
+        f"confidence interval is {SCORE} instead." * (shown.interval != fit.auc.interval),
+        _parts_methods(fit, options, parts),
+        others and f"The curve was also estimated, under default settings, with {others}.",
+    )
+
+
+def _parts_findings(span: Span | None, parts: Mapping[str, Estimate]) -> str:
+    points = [
+        f"the {each.label.lower()} was {stated(each)}" for key, each in parts.items() if "[" in key
+    ]
+    area = ""
+    if span:
+        area, mcclish = (
+            f"The partial AUC over {span} was {stated(parts['pauc'])}",
+            parts["pauc_mcclish"],
+        )
+        if mcclish.estimate is None:
+            area += ", too far below that of a useless test to have a value on McClish's scale."
+        else:
+            area += f", or {formats.with_interval(mcclish)} on McClish's scale."
+    return paragraph(area, writeup.sentence(series(points)))
+
+
+def findings(
+    sample: TwoGroups,
+    estimates: Mapping[str, Estimate],
+    options: PooledOptions,
+    parts: Mapping[str, Estimate],
+    more: str,
+) -> str:
+    others = series(
+        f"{stated(estimates[f'auc[{name}]'])} with {_OVERLAYS[name][0]}" for name in options.overlay
+    )
+    return paragraph(
+        writeup.included(sample.n),
+        f"The AUC of {sample.marker} was {stated(estimates['auc'], test='against 0.5')}.",
+        "The two groups did not overlap." * sample.separated,
+        bootstrap_findings(estimates),
+        others and f"The AUC was {others}.",
+        _parts_findings(options.span, parts),
+        more,
+    )
+
+
+def auc_summary(sample: TwoGroups, auc: Estimate) -> str:
+    share = formats.proportion(auc.estimate or 0)
+    return (
+        f"The chance that a randomly chosen case has a {'higher' if sample.sign > 0 else 'lower'} "
+        f"{sample.marker} than a randomly chosen control is estimated at {share}. "
+        "A useless test scores 0.5 and a perfect one 1."
+    )

@@ -1,0 +1,58 @@
+"""Manuscript sentences on yes-or-no rules."""
+
+from collections.abc import Mapping
+
+from rocdesk.analyses.framework import writeup
+from rocdesk.analyses.shared.rules.tables import MEASURES
+from rocdesk.data.text.lists import series
+from rocdesk.models.decisions.optima import FEWEST_MISCLASSIFIED
+from rocdesk.results import formats
+from rocdesk.results.tree import Estimate
+
+STOOD_IN = (
+    f"Where fewer than {FEWEST_MISCLASSIFIED} subjects of either neighbouring group lay on the "
+    "wrong side of a cut-off, its credible interval would be too narrow, and a confidence interval "
+    "from as many ordinary stratified bootstrap samples is given instead."
+)
+
+
+def predictive_values(prevalence: float | None) -> str:
+    if prevalence is None:
+        return ""
+    return (
+        "Predictive values were derived by Bayes's theorem for a prevalence of "
+        f"{formats.percent(prevalence)}, taken as known."
+    )
+
+
+def counted(level: float) -> str:
+    return (
+        f"The {formats.percent(level)} confidence intervals of observed sensitivities and "
+        f"specificities are {writeup.WILSON}, and those of likelihood ratios were recovered from "
+        "them by the method of variance estimates recovery (Donner and Zou, 2012)."
+    )
+
+
+def prevalence_used(given: float | None, used: float) -> str:
+    if given:
+        return f"The prevalence was taken to be {formats.percent(given)}."
+    return f"The prevalence was that of the sample, {used:.1%}."
+
+
+def crosstab(found: int, false: int, cases: int, controls: int) -> str:
+    return (
+        f"{formats.counted(found, 'true positive')}, "
+        f"{formats.counted(cases - found, 'false negative')}, "
+        f"{formats.counted(false, 'false positive')} and "
+        f"{formats.counted(controls - false, 'true negative')}"
+    )
+
+
+def accuracy(estimates: Mapping[str, Estimate], opening: str = "Sensitivity") -> str:
+    """A sentence with each of the `MEASURES` that `estimates` has."""
+    names = [name for name in MEASURES if name in estimates]
+    first, *texts = writeup.in_turn(
+        map(estimates.__getitem__, names), (MEASURES[n][2] for n in names)
+    )
+    others = (f"{MEASURES[n][0].lower()} {text}" for n, text in zip(names[1:], texts, strict=True))
+    return f"{opening} was {series([first, *others])}."

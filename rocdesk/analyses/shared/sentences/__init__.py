@@ -1,0 +1,1 @@
+"""Manuscript sentences on methods that several questions use."""

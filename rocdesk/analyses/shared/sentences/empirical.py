@@ -1,0 +1,70 @@
+"""Manuscript sentences on empirical areas and their intervals."""
+
+from collections.abc import Mapping
+
+from rocdesk.analyses.framework import writeup
+from rocdesk.data.text.lists import series
+from rocdesk.models.ranks.partial import Span
+from rocdesk.results import formats
+from rocdesk.results.tree import Estimate, Interval
+
+SCORE = "Newcombe's score interval (Newcombe, 2006)"
+ESTIMATED = (
+    f"The {writeup.AUC} was estimated from the empirical curve, with a tie between a case and a "
+    "control counting one half."
+)
+TWO_SIDED = "The test against an AUC of 0.5 was two-sided, and inverted the interval."
+_BOOTSTRAPS = {"percentile": "percentile", "bca": "BCa"}
+PARTIAL_INTERVAL = (
+    "The interval of an empirical partial area is Wilson's (Wilson, 1927) at the effective sample "
+    "size implied by its estimated variance, with a small-sample correction."
+)
+
+
+BAMBER = "the unbiased variance of the Mann–Whitney statistic (Bamber, 1975)"
+OBUCHOWSKI = "Obuchowski's variance for clustered data (Obuchowski, 1997)"
+
+
+def interval(level: float, variance: str = BAMBER, of: str = "an empirical AUC") -> str:
+    """The scaled score interval, with its formula, since it is not published."""
+    return (
+        f"The {formats.percent(level)} confidence interval of {of} is {SCORE}, widened where the "
+        "data were more variable than it assumes: it holds every θ with (estimate − θ)² ≤ z² k "
+        "V(θ), where V is Newcombe's variance, reduced for ties, and k is the ratio of "
+        f"{variance} to V(estimate), or 1 if that is more. This scaling is rocdesk's own."
+    )
+
+
+def _resampled(estimates: Mapping[str, Estimate]) -> dict[str, Estimate]:
+    found = {kind: estimates.get(f"auc_{kind}") for kind in _BOOTSTRAPS}
+    return {kind: each for kind, each in found.items() if each and each.lower is not None}
+
+
+def bootstrap(estimates: Mapping[str, Estimate], replicates: int, units: str) -> str:
+    """Names only the intervals that exist: resamples that do not vary give none."""
+    kinds = list(_resampled(estimates))
+    if not kinds:
+        return ""
+    citation = "Efron, 1987" if "bca" in kinds else "Efron, 1979"
+    names = series(_BOOTSTRAPS[kind] for kind in kinds).replace(
+        "BCa", "bias-corrected accelerated (BCa)"
+    )
+    return writeup.sentence(
+        f"{names} bootstrap intervals ({citation}) were also computed, from {replicates:,} "
+        f"resamples of {units}"
+    )
+
+
+def bootstrap_findings(estimates: Mapping[str, Estimate]) -> str:
+    found = [
+        f"{formats.cell(Interval(each.lower, each.upper))} ({_BOOTSTRAPS[kind]})"
+        for kind, each in _resampled(estimates).items()
+    ]
+    return f"The AUC's bootstrap confidence limits were {series(found)}." if found else ""
+
+
+def partial_area(span: Span) -> str:
+    return (
+        f"The partial AUC was taken over {span}, and is also given on McClish's scale, on which "
+        "0.5 is chance and 1 is perfect (McClish, 1989)."
+    )

@@ -1,0 +1,1 @@
+"""How accurate is a test that few subjects had?"""

@@ -1,0 +1,1 @@
+"""How often do the small-sample intervals cover the truth?"""

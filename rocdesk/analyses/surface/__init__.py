@@ -1,0 +1,1 @@
+"""How well does a test order three stages of disease?"""

@@ -1,0 +1,159 @@
+"""The `surface` analysis."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from rocdesk.analyses.framework import writeup
+from rocdesk.analyses.framework.analysis import Analysis
+from rocdesk.analyses.shared import cautions, sampling
+from rocdesk.analyses.shared.sentences import polya_trees
+from rocdesk.analyses.shared.tables import estimates_table
+from rocdesk.analyses.surface import cautions as surface_cautions
+from rocdesk.analyses.surface import figures
+from rocdesk.analyses.surface import text as surface_text
+from rocdesk.analyses.surface.options import METHODS, Options
+from rocdesk.analyses.surface.rules import Classifier
+from rocdesk.data.samples.classes import ThreeClasses, three_classes
+from rocdesk.models.intervals.separation import without_false_certainty
+from rocdesk.models.mcmc.driver import Schedule
+from rocdesk.models.polya.trees import TreePosterior, TreeSettings
+from rocdesk.models.three_classes import fits, surface
+from rocdesk.models.three_classes.fits import SurfaceFit
+from rocdesk.models.three_classes.surface import PAIRS
+from rocdesk.results import formats
+from rocdesk.results.figures import Figure
+from rocdesk.results.tree import Block, Result, Section
+from rocdesk.task import Progress
+
+_DIRECT_FITS = {
+    "empirical": fits.fit_empirical,
+    "bayesian-bootstrap": fits.fit_bayesian_bootstrap,
+    "trinormal": fits.fit_trinormal,
+}
+_QUICK_SIZE = 200_000
+
+
+def _fit(sample: ThreeClasses, options: Options, progress: Progress) -> SurfaceFit:
+    level, seed = options.level, options.seed
+    if options.method in _DIRECT_FITS:
+        return _DIRECT_FITS[options.method](sample, level, seed, progress, options.draws)
+
+    def so_far(posterior: TreePosterior) -> list[Figure]:
+        shares, _ = fits.tree_shares(posterior, posterior.line.edges)
+        curves = figures.pair_curves(shares.below, sample.labels)
+        return [curves, sampling.trace_figure("VUS", posterior.run.traces[0])]
+
+    watch = sampling.previews(progress, so_far)
+
+    settings = TreeSettings(schedule=options.schedule)
+    return fits.fit_trees(sample, level, seed, progress, settings, watch)
+
+
+def with_score_limits(fit: SurfaceFit, sample: ThreeClasses) -> SurfaceFit:
+    pairs = [sample.pair(*each) for each in PAIRS]
+    areas = [
+        without_false_certainty(each, p, p.separated)
+        for each, p in zip(fit.areas, pairs, strict=True)
+    ]
+    apart = all(pair.separated for pair in pairs)
+    volume = without_false_certainty(fit.volume, surface.weakest_pair(sample), apart)
+    return replace(fit, volume=volume, areas=areas)
+
+
+def _note(fit: SurfaceFit, options: Options) -> str:
+    if fit.posterior:
+        family, verdict = polya_trees.family(fit.posterior), sampling.verdict(fit.posterior.run)
+        return f"Posterior means under {family} for each class. {verdict}"
+    draws = f"{fit.replicates.volumes.size:,} independent"
+    return {
+        "empirical": "The shares of triples, and of pairs, that are in order. Ties are shared.",
+        "bayesian-bootstrap": "Posterior means, which equal the empirical values. Limits come "
+        f"from {draws} draws of the subjects' weights.",
+        "trinormal": "The marker is taken to be normal in each class, with the sample's means and "
+        f"standard deviations. Limits come from {draws} posterior draws.",
+    }[options.method]
+
+
+def run(sample: ThreeClasses, options: Options, progress: Progress) -> Result:
+    own = _fit(sample, options, progress)
+    fit = own if options.method == "empirical" else with_score_limits(own, sample)
+    scored = [fit.volume, *fit.areas] != [own.volume, *own.areas]
+    rule = Classifier(sample, fit, options.level)
+    progress.check()
+
+    names, pair_names = sample.names, figures.pair_names(sample.labels)
+    pairs = [f"[{names[milder]},{names[worse]}]" for milder, worse in PAIRS]
+    rows = {"VUS": fit.volume} | {
+        f"AUC, {name}": replace(area, label=f"AUC, {name}", p_value=None)
+        for name, area in zip(pair_names, fit.areas, strict=True)
+    }
+    keys = ["vus", *(f"auc{pair}" for pair in pairs)]
+    estimates = dict(zip(keys, rows.values(), strict=True))
+    estimates |= {
+        f"cutoff{p}": each for p, each in zip(pairs[:2], rule.cutoff_estimates(), strict=True)
+    }
+    estimates |= {f"correct[{n}]": each for n, each in zip(names, rule.rates(), strict=True)}
+    draws = dict(zip(keys, [fit.replicates.volumes, *fit.replicates.areas], strict=True))
+
+    accuracy: list[Block] = [
+        figures.explorer(fit.shares, fit.optima[0], sample),
+        replace(estimates_table(rows, _note(fit, options), "Volume and areas"), wide=True),
+    ]
+    cutoffs: list[Block] = [*rule.tables(), figures.dot_plot(sample, rule.cutoffs)]
+    sections = [Section("Accuracy", accuracy), Section("Cut-offs", cutoffs)]
+    observed = surface.observed(sample) if fit.modelled else fit.shares
+    misfit = surface_cautions.misfit(fit, sample, observed)
+    warnings = surface_cautions.warnings(sample, observed, options, scored) + misfit
+    if fit.posterior:
+        sections.append(sampling.convergence_section(fit.posterior.run, list(rows)[:3]))
+        warnings += sampling.convergence_warning(fit.posterior.run, options)
+    volume = formats.proportion(fit.volume.estimate or 0)
+    summary = (
+        f"The chance that {sample.marker} puts three randomly chosen subjects, one from each "
+        f"class, in the right order is estimated at {volume}. A useless test scores "
+        "1/6 (0.167) and a perfect one 1."
+    )
+    return Result(
+        title=f"{METHODS[options.method]} ROC surface of {sample.marker}",
+        summary=summary,
+        estimates=estimates,
+        headline="vus",
+        sections=sections,
+        warnings=warnings,
+        details={
+            "classes": list(names),
+            "rules": [rule.rules(pair) for pair in fit.optima[: surface.MOST_OPTIMA]],
+            "counts": rule.counts().tolist(),
+        },
+        methods=surface_text.methods(rule, options, scored),
+        findings=writeup.paragraph(
+            surface_text.findings(rule), misfit and cautions.POOR_FIT.format("VUS")
+        ),
+        draws={} if options.method == "empirical" else draws,
+    )
+
+
+def rehearse() -> None:
+    sample = ThreeClasses(tuple(np.array([1.0, 2.0, 4.0]) + shift for shift in (0, 1.5, 3.2)))
+    fits.fit_trees(sample, 0.95, 1, Progress(), TreeSettings(schedule=Schedule(1, 1, 20)))
+
+
+def is_quick(sample: ThreeClasses, options: Options) -> bool:
+    direct = options.method in _DIRECT_FITS and (options.draws or 0) <= 10_000
+    return direct and sum(sample.sizes) <= _QUICK_SIZE
+
+
+ANALYSIS = Analysis(
+    name="surface",
+    question="There are three stages of disease",
+    method="ROC surface (three ordered classes)",
+    options=Options,
+    prepare=three_classes,
+    run=run,
+    rehearse=rehearse,
+    is_quick=is_quick,
+    needs_kernels=lambda options: options.method not in _DIRECT_FITS,
+    explore=figures.explore,
+    unused=lambda options: ["chains", "burn_in"] * (options.method in _DIRECT_FITS),
+)

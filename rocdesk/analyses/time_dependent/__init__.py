@@ -1,0 +1,1 @@
+"""Does the marker predict who has an event, and when?"""

@@ -1,0 +1,107 @@
+"""Warnings of the `time-dependent` analysis."""
+
+from collections.abc import Sequence
+
+from rocdesk.analyses.shared import cautions, sampling
+from rocdesk.analyses.time_dependent.options import FEW, Options
+from rocdesk.analyses.time_dependent.text import Areas, when
+from rocdesk.data.samples.follow_up import FollowUp
+from rocdesk.data.text.lists import series
+from rocdesk.models.survival.censoring_weights import CensoringWeights
+from rocdesk.models.survival.mixture import SurvivalFit
+from rocdesk.results.formats import counted, general, p_clause
+from rocdesk.results.tree import Note, Suggestion
+
+_DEPENDENCE_P = 0.05
+
+
+def coding_warnings(sample: FollowUp, options: Options) -> list[Note]:
+    notes, values = [], sample.censored_values
+    if len(values) > 1:
+        rarest = min(values, key=lambda name: values[name])
+        text = (
+            f"The values {series(values)} of {sample.status} count as "
+            "censored, as if these subjects could still have had the event, at the same rate as "
+            "others."
+        )
+        fix = None
+        if not sample.competing_value:
+            text += " If one of these values rules the event out, name it as the competing event."
+            changes = {"competing": rarest, "model": "ipcw"}
+            fix = Suggestion(f"{sample.status} = {rarest} is a competing event", changes)
+        notes.append(Note(text, fix))
+    named_for_censoring = sample.status.casefold().startswith(("cens", "cnsr"))
+    if named_for_censoring and not options.positive and len(values) == 1:
+        (other,) = values
+        text = (
+            f"{sample.status} = {sample.event_value} was taken for the event, but in a column of "
+            "this name it may mean censored. Check the coding."
+        )
+        notes.append(Note(text, Suggestion(f"The event is {other}", {"positive": other})))
+    return notes
+
+
+def area_warnings(sample: FollowUp, areas: Areas) -> list[Note]:
+    notes = []
+    if all((each.estimate or 0) < 0.5 for each in areas.values()):
+        other = cautions.other_direction(sample.sign)
+        text = (
+            f"The AUC is below 0.5: subjects with the event tend to have {other} values of "
+            f"{sample.marker}. If that is known to be so, change the direction."
+        )
+        notes.append(Note(text, Suggestion(f"{other.capitalize()} is worse", {"direction": other})))
+    for time in areas:
+        _, events, _, at_risk = sample.counts_at(time)
+        if min(events, at_risk) < FEW:
+            text = (
+                f"At {when(sample, time)}, there are only {counted(events, 'event')} so far"
+                if events < FEW
+                else f"After {when(sample, time)}, only {at_risk} subjects are still followed"
+            )
+            notes.append(Note(f"{text}. The AUC there rests on these few."))
+    return notes
+
+
+def weights_warnings(
+    sample: FollowUp, weights: CensoringWeights, dependence: float, times: Sequence[float]
+) -> list[Note]:
+    if len(weights.strata) == 1 and dependence < _DEPENDENCE_P:
+        text = (
+            f"Censoring is related to {sample.marker} ({p_clause(dependence)} by a log-rank test "
+            "for trend), which biases pooled weights."
+        )
+        return [Note(text, Suggestion("Weight by strata", {"censoring": "stratified"}))]
+    end = weights.exhausted_at()
+    if not (late := [time for time in times if time > end]):
+        return []
+    text = (
+        f"In one stratum of {sample.marker}, nobody is followed beyond {sample.time} = "
+        f"{general(end)}, and the last to be censored were taken to stay free of the event. The "
+        f"AUC at {when(sample, *late)} may be biased."
+    )
+    fix = Suggestion("Use the survival mixture", {"model": "ddp"})
+    return [Note(text, None if sample.competing_value else fix)]
+
+
+def convergence_warning(fit: SurvivalFit, options: Options) -> list[Note]:
+    if fit.run.converged or options.draws:
+        return sampling.convergence_warning(fit.run, options)
+    fix = Suggestion("Use censoring weights", {"model": "ipcw"})
+    return [Note(f"{sampling.verdict(fit.run)} Try more draws, or times with more events.", fix)]
+
+
+def misfit_warning(sample: FollowUp, modelled: Areas, weighted: Areas) -> list[Note]:
+    apart = [
+        time
+        for time, each in weighted.items()
+        if not (each.lower or 0) - 0.01
+        <= (modelled[time].estimate or 0)
+        <= (each.upper or 1) + 0.01
+    ]
+    if not apart:
+        return []
+    text = (
+        f"At {when(sample, *apart)}, the mixture's AUC lies outside the interval by censoring "
+        "weights. The answer there depends on how the censored are treated: report both."
+    )
+    return [Note(text)]

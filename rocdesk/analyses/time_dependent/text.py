@@ -1,0 +1,123 @@
+"""The summary and manuscript paragraphs of `time-dependent`."""
+
+from collections.abc import Mapping
+
+from rocdesk.analyses.framework import writeup
+from rocdesk.analyses.framework.writeup import paragraph
+from rocdesk.analyses.shared import sampling
+from rocdesk.analyses.shared.mixtures import text as mixture_text
+from rocdesk.analyses.shared.sentences import empirical
+from rocdesk.analyses.time_dependent.options import Options
+from rocdesk.data.samples.follow_up import FollowUp
+from rocdesk.data.text.lists import series
+from rocdesk.models.survival.mixture import (
+    BIN_WIDTH,
+    COMPONENTS,
+    MIXTURE_WORTH,
+    PRIOR,
+    SurvivalFit,
+    time_prior,
+)
+from rocdesk.results.formats import exact, proportion
+from rocdesk.results.tree import Estimate
+
+Areas = Mapping[float, Estimate]
+
+
+def when(sample: FollowUp, *times: float) -> str:
+    return f"{sample.time} = {series(map(exact, times))}"
+
+
+def summary(sample: FollowUp, time: float, auc: Estimate) -> str:
+    return (
+        f"The chance that a subject who has had the event by {when(sample, time)} has a "
+        f"{'higher' if sample.sign > 0 else 'lower'} {sample.marker} than one who has not is "
+        f"estimated at {proportion(auc.estimate or 0)}. A useless marker scores 0.5 and a perfect "
+        "one 1."
+    )
+
+
+def design(sample: FollowUp, options: Options) -> str:
+    censored, competing = series(f"“{x}”" for x in sample.censored_values), sample.competing_value
+    return paragraph(
+        f"The outcome was the time, given by the variable “{sample.time}”, to the event "
+        f"({sample.status} = “{sample.event_value}”)"
+        + f"; subjects with {censored} were censored" * bool(censored)
+        + ".",
+        f"{'Higher' if sample.sign > 0 else 'Lower'} values of {sample.marker} were taken to "
+        "indicate an earlier event.",
+        writeup.missing(sample.excluded, "marker, time or status"),
+        "Cumulative/dynamic ROC curves and the areas under them (AUC) were estimated (Heagerty et "
+        "al., 2000): at each time, cases were the subjects who had had the event by then, and "
+        "controls all others"
+        + f", including those with the competing event “{competing}”" * bool(competing)
+        + ".",
+        "The times reported were round values near the quartiles of the event times."
+        * (not options.at),
+    )
+
+
+def weighting(sample: FollowUp, level: float, strata: int) -> str:
+    assumed = (
+        f" within {strata} strata of {sample.marker}, cut at its quantiles, which assumes "
+        "censoring independent of the outcome within each"
+        if strata > 1
+        else ", which assumes censoring independent of the marker and the outcome"
+    )
+    return paragraph(
+        "Subjects were weighted by the inverse of the Kaplan–Meier probability of remaining "
+        f"uncensored{assumed} (Uno et al., 2007; Blanche et al., 2013).",
+        empirical.interval(level, "the influence functions' variance", "an AUC"),
+        "That variance allowed for the estimation of the weights, and V used Kish's effective "
+        "sizes.",
+    )
+
+
+def mixture(fit: SurvivalFit, options: Options) -> str:
+    time = time_prior(PRIOR)
+    mean, spread = PRIOR.s_m * time.structure.mean_scales, PRIOR.psi * time.structure.spread_scales
+    return paragraph(
+        "Standardised log time was modelled as a dependent Dirichlet process mixture of normal "
+        f"linear regressions on the marker's normal score, grouped in steps of {BIN_WIDTH:g} "
+        "(after De Iorio et al., 2009). Each component also had a normal distribution of that "
+        "score, so that the mixture's weights depended on the marker. Censored times were imputed, "
+        "assuming censoring independent of the outcome given the marker.",
+        "Tied event times were treated as interval-censored." * bool(fit.clock.ends.size),
+        "In each draw, the curves came from the subjects' observed and imputed times with "
+        f"Dirichlet weights (Rubin, 1981), and {MIXTURE_WORTH} subjects' worth of the mixture "
+        "added to the cases and to the controls.",
+        f"The priors were: component means of the score Normal(m, S) with m ~ Normal(0, "
+        f"{PRIOR.s_m:g}) and S ~ inverse-Wishart({PRIOR.nu:g}, {PRIOR.psi:g}); intercepts and "
+        f"slopes likewise, with variances {mean[0]:g} and {mean[1]:g} for m and S ~ "
+        f"inverse-Wishart({time.prior.nu:g}, diag({spread[0]:g}, {spread[1]:g})); for the score "
+        f"and the time separately, {mixture_text.precision_priors(PRIOR)}.",
+        mixture_text.PARAMETERS,
+        sampling.methods(
+            fit.run,
+            options,
+            f"a blocked Gibbs sampler with {COMPONENTS} components (Ishwaran and James, 2001)",
+            "each AUC",
+        ),
+        writeup.credible(options.level),
+    )
+
+
+def findings(sample: FollowUp, areas: Areas, fit: SurvivalFit | None) -> str:
+    n = sample.n
+    ends = [
+        f"{n['events']:,} had the event",
+        *[f"{n['competing']:,} had the competing event"] * bool(n["competing"]),
+        f"{n['censored']:,} {'was' if n['censored'] == 1 else 'were'} censored",
+    ]
+    stated = (
+        f"{text} at {when(sample, time)}"
+        for time, text in zip(areas, writeup.in_turn(areas.values()), strict=True)
+    )
+    events, at_risk = (series(f"{sample.counts_at(t)[i]:,}" for t in areas) for i in (1, 3))
+    return paragraph(
+        f"The analysis included {n['subjects']:,} subjects{writeup.excluded(n['excluded'])}; "
+        f"{series(ends)}.",
+        f"The AUC of {sample.marker} was {series(stated)}.",
+        f"By then, {events} subjects had had the event, and {at_risk} remained at risk.",
+        sampling.findings(fit.run) if fit else "",
+    )

@@ -1,0 +1,1 @@
+"""Is the test useful in practice?"""

@@ -1,0 +1,5 @@
+"""The command line. It never imports Qt."""
+
+from rocdesk.cli.commands import main
+
+__all__ = ["main"]

@@ -1,0 +1,228 @@
+"""What `list`, `show`, `run` and `report` do."""
+
+import argparse
+import contextlib
+import io
+import os
+import sys
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TextIO
+
+from rocdesk import warmup
+from rocdesk.analyses.framework.analysis import Analysis
+from rocdesk.analyses.registry import ANALYSES
+from rocdesk.cli import data_flags, parser
+from rocdesk.data.editing.export import write_csv
+from rocdesk.data.subjects import outline, subjects
+from rocdesk.data.table.strays import stray_text
+from rocdesk.data.table.table import Table
+from rocdesk.errors import InputError
+from rocdesk.project import updating
+from rocdesk.project.format import file
+from rocdesk.project.history import History
+from rocdesk.project.model import OUT_OF_DATE, Entry, Project, new_key
+from rocdesk.project.saved_columns import out_of_date_text
+from rocdesk.report.export import FORMATS, check_destination, export_draws, export_report
+from rocdesk.results.plain import as_json, as_text, for_terminal, json_content
+from rocdesk.results.user_text import without_controls
+from rocdesk.task import Progress
+
+
+class _OutputFailed(Exception):
+    """Standard output is closed, or its disk is full."""
+
+
+def _discard(stream: TextIO) -> None:
+    """What is still buffered would fail again, and loudly, when Python exits."""
+    with contextlib.suppress(OSError), Path(os.devnull).open("w") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
+
+
+@contextlib.contextmanager
+def _printing() -> Iterator[None]:
+    """Goes round all writing to standard output."""
+    if sys.stdout is None:
+        raise _OutputFailed("it is closed")
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        _discard(sys.stdout)
+        is_unread = isinstance(error, BrokenPipeError)
+        why = "its reader has closed the pipe" if is_unread else error.strerror or str(error)
+        raise _OutputFailed(why.lower()) from None
+
+
+def _list(name: str | None) -> None:
+    if name is None:
+        lines = [f"{each.name:20}{each.question} {each.method}" for each in ANALYSES.values()]
+    else:
+        texts = [f"{each.flag:21} {parser.describe(each)}" for each in ANALYSES[name].settings]
+        lines = [textwrap.fill(text, 96, subsequent_indent=" " * 22) for text in texts]
+    with _printing():
+        print("\n".join(lines))
+
+
+def _tell(notes: Iterable[str]) -> None:
+    try:
+        for note in filter(None, notes):
+            print(for_terminal(note), file=sys.stderr)
+    except OSError:  # there is nowhere left to say so
+        _discard(sys.stderr)
+
+
+def _show(arguments: argparse.Namespace) -> None:
+    project, key, _ = data_flags.opened(arguments)
+    dataset = project.datasets[key]
+    with _printing():
+        if sys.stdout.isatty():
+            write_csv(dataset, table := io.StringIO(), Progress())
+            print(for_terminal(table.getvalue()), end="")
+        else:
+            write_csv(dataset, sys.stdout, Progress())
+    _tell([*dataset.notes, *map(stray_text, dataset.columns)])
+    if stale := project.stale_columns(key):
+        _tell([out_of_date_text(stale)])
+
+
+def _check_replaceable(path: Path) -> None:
+    """--save replaces only a project that this version can read, and never other data."""
+    if not file.is_project(path):
+        raise InputError(f"The name given to --save must end in {file.SUFFIX}.")
+    if path.is_file() and path.stat().st_size:
+        _tell(file.load(path).notes)
+
+
+def _check_exports(arguments: argparse.Namespace, source: Path | None) -> None:
+    wanted = [(path, [*FORMATS.values()]) for path in arguments.report]
+    for path, suffixes in wanted + [(arguments.draws_csv, ["csv"])] * bool(arguments.draws_csv):
+        check_destination(path, suffixes)
+        if source and source.exists() and path.exists() and path.samefile(source):
+            raise InputError(f"{path.name} holds the data. Give the export another name.")
+
+
+def _export(arguments: argparse.Namespace, project: Project, key: str | None, name: str) -> None:
+    for path in arguments.report:
+        _tell([export_report(project, key, name, path, Progress(), arguments.subject_rows)])
+    if arguments.draws_csv:
+        export_draws(project, key, arguments.draws_csv, Progress())
+
+
+def _load_kernels(analysis: Analysis) -> None:
+    if sys.stderr.isatty() and not warmup.is_compiled(analysis):
+        _tell([warmup.WAIT_TEXT])
+    warmup.load(analysis)
+
+
+def _with_columns_updated(project: Project, key: str, entry: Entry) -> Project:
+    """With the saved columns that the entry needs brought up to date, as Run does in the window."""
+    history = History(project)
+    while stale := history.project.stale_columns_behind(entry):
+        result = updating.result_for(history.project, key, stale[0], Progress(), _load_kernels)
+        history.apply("Update column", history.project.with_column_updated(key, stale[0], result))
+        _tell([f"{out_of_date_text(stale[:1])} It has been computed anew for this run."])
+    return history.project
+
+
+def _with_names_spelt(entry: Entry, table: Table) -> Entry:
+    """Flags may spell a column in another letter case."""
+    for name in entry.analysis.columns(entry.values):
+        entry = entry.with_column_renamed(name, table.find(name))
+    return entry
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    analysis = ANALYSES[arguments.analysis]
+    values = parser.analysis_values(arguments)
+    if arguments.save:
+        _check_replaceable(arguments.save)
+    _check_exports(arguments, arguments.file if analysis.needs_data else None)
+    project, key, stamp, table = Project(), None, None, None
+    if analysis.needs_data:
+        project, key, stamp = data_flags.opened(arguments)
+        wanted = _with_names_spelt(Entry(key, analysis, values), outline(project.datasets[key]))
+        project = _with_columns_updated(project, key, wanted)
+        table = subjects(project.datasets[key])
+    job = analysis.job(table, values)
+    if job.needs_kernels:
+        _load_kernels(analysis)
+    result = job.run()
+    entry, entry_key = Entry(key, analysis, values, result), new_key()
+    if table is not None:
+        entry = _with_names_spelt(entry, table)
+    project = project.with_entry(entry_key, entry)
+    _tell(project.datasets[key].notes if key else ())
+    try:
+        if arguments.save:
+            in_place = stamp and arguments.save.resolve() == arguments.file.resolve()
+            file.save(project, arguments.save, expected=stamp if in_place else None)
+        _export(arguments, project, entry_key, result.title)
+    except InputError as error:
+        _tell([f"rocdesk: {error}"])  # now, since the printing may fail too
+        return 2
+    finally:  # a failed save or export must not cost the result of a long run
+        with _printing():
+            print(as_json(json_content(result)) if arguments.json else as_text(result))
+    return 0
+
+
+def _report(arguments: argparse.Namespace) -> None:
+    _check_exports(arguments, arguments.project)
+    opened = file.load(arguments.project)
+    project = opened.project
+    _tell(opened.notes)
+    _export(arguments, project, None, arguments.project.stem)
+    objects, texts = [], []
+    for entry in project.entries.values():
+        if (result := entry.result) is None:
+            _tell([f"Not run, and so left out: {' '.join(entry.label.split())}."])
+            continue
+        dataset = project.dataset_of(entry)
+        name = None if dataset is None else dataset.name
+        remarks = [OUT_OF_DATE.text] * entry.out_of_date + [f"Data: {name}"] * bool(name)
+        texts.append(as_text(result, remarks))
+        if entry.out_of_date:
+            result = replace(result, warnings=[OUT_OF_DATE, *result.warnings])
+        objects.append(json_content(result) | {"dataset": name, "out_of_date": entry.out_of_date})
+    text = "\n\n\n".join(filter(None, [without_controls(project.notes), *texts]))
+    with _printing():
+        print(as_json(objects) if arguments.json else text)
+
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
+    """argparse would pass over a failure to print --help or --version."""
+    said = io.StringIO()
+    try:
+        with contextlib.redirect_stdout(said):
+            return parser.parse(argv)
+    finally:
+        if text := said.getvalue():
+            with _printing():
+                sys.stdout.write(text)
+
+
+def main(argv: Sequence[str]) -> int:
+    try:
+        arguments = _parse(argv)
+        if arguments.command == "list":
+            _list(arguments.analysis)
+        elif arguments.command == "show":
+            _show(arguments)
+        elif arguments.command == "report":
+            _report(arguments)
+        else:
+            return _run(arguments)
+    except InputError as error:
+        _tell([f"rocdesk: {error}"])
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except _OutputFailed as why:
+        _tell([f"rocdesk: Not all of the output could be written: {why}."])
+        return 1
+    return 0

@@ -1,0 +1,1 @@
+"""What the data editor can do to a dataset, and what it shows of one."""

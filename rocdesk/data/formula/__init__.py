@@ -1,0 +1,1 @@
+"""Formulas for computed columns and filters."""

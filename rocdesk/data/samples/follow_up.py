@@ -1,0 +1,204 @@
+"""Column roles to a marker with right-censored times of an event."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rocdesk.arrays import Floats, Integers
+from rocdesk.data.samples.coding import completed, plain_positive, value_index
+from rocdesk.data.samples.roles import (
+    SIGNS,
+    chosen_columns,
+    finite_numbers,
+    require_variation,
+    role,
+)
+from rocdesk.data.samples.two_groups import direction_text, exclusion_text
+from rocdesk.data.table.column import Column
+from rocdesk.data.table.table import Table
+from rocdesk.data.text.lists import listed
+from rocdesk.errors import ChoiceNeeded, InputError
+from rocdesk.options import option
+from rocdesk.results.formats import counted, exact
+
+CENSORED, EVENT, COMPETING = range(3)
+_MOST_STATUSES = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class FollowUpRoles:
+    marker: str | None = role("marker")
+    time: str | None = option(
+        "column", "Time", "The column with each subject's time to the event or to censoring."
+    )
+    status: str | None = option("column", "Status", "The column that says how follow-up ended.")
+    positive: str | None = option(
+        "category",
+        "Event is",
+        "The status value that means the event; plain codings such as 0/1 or yes/no need none.",
+        source="status",
+    )
+    competing: str | None = option(
+        "category",
+        "Competing event",
+        "A status value that rules the event out, such as death from another cause. Any other "
+        "value counts as censored.",
+        source="status",
+        optional=True,
+        unset="none",
+    )
+    direction: str = role("direction")
+
+
+@dataclass(frozen=True)
+class FollowUp:
+    """Subjects in order of time. `ends` has `CENSORED`, `EVENT` or `COMPETING` for each.
+
+    `censored_values` counts the subjects with each status value that was taken for censoring.
+    """
+
+    values: Floats
+    times: Floats
+    ends: Integers
+    sign: int
+    marker: str
+    time: str
+    status: str
+    event_value: str
+    censored_values: dict[str, int]
+    competing_value: str | None = None
+    excluded: int = 0
+
+    @property
+    def event_times(self) -> Floats:
+        return self.times[self.ends == EVENT]
+
+    def counts_at(self, time: float) -> tuple[int, int, int, int]:
+        """How many were censored, had the event and had a competing one by then, and the rest."""
+        ended = np.searchsorted(self.times, time, side="right")
+        censored, events, competing = np.bincount(self.ends[:ended], minlength=3).tolist()
+        return censored, events, competing, int(self.times.size - ended)
+
+    @property
+    def n(self) -> dict[str, int]:
+        censored, events, competing, _ = self.counts_at(np.inf)
+        return {
+            "subjects": self.times.size,
+            "events": events,
+            "censored": censored,
+            "competing": competing,
+            "excluded": self.excluded,
+        }
+
+    def describe(self) -> str:
+        n = self.n
+        censored = " or ".join(f"{name} ({size:,})" for name, size in self.censored_values.items())
+        parts = [
+            f"Events: {self.status} = {self.event_value} ({n['events']:,}).",
+            f"Competing events: {self.status} = {self.competing_value} ({n['competing']:,})."
+            * bool(n["competing"]),
+            f"Censored: {self.status} = {censored}." if censored else "Nobody is censored.",
+            direction_text(self.sign, self.marker, "an earlier event"),
+        ]
+        excluded = exclusion_text("marker, time or status", self.excluded)
+        return " ".join(filter(None, parts)) + excluded
+
+    def check_time(self, time: float) -> None:
+        _, events, _, at_risk = self.counts_at(time)
+        if events < 2:
+            raise InputError(
+                f"{'Only one event has' if events else 'No events have'} happened by {self.time} "
+                f"= {exact(time)}, and a curve needs two. The second is at "
+                f"{exact(self.event_times[1])}: choose a later time (--at), in the units of "
+                f"“{self.time}”."
+            )
+        if at_risk < 2:
+            raise InputError(
+                f"{'Only one subject' if at_risk else 'Nobody'} is still at risk after "
+                f"{self.time} = {exact(time)}, and a curve needs two. Choose a time (--at) before "
+                f"{exact(self.times[-2])}, in the units of “{self.time}”."
+            )
+
+
+def _event_index(column: Column, names: list[str], positive: str | None) -> int:
+    status = column.name
+    if not 0 < len(names) <= _MOST_STATUSES:
+        raise InputError(
+            f"The status column “{status}” has {counted(len(names), 'different value')}. Pick the "
+            "column that says whether each subject had the event or was censored."
+        )
+    event = positive or plain_positive(completed(names))
+    if event is None:
+        raise ChoiceNeeded(
+            f"The status column “{status}” has the values {listed(sorted(names))}. "
+            "Choose the one that means the event under “Event is” (--positive)."
+        )
+    if not positive and event not in names:
+        raise InputError(f"There are no events: “{status}” is always “{names[0]}”.")
+    return value_index(column, names, event)
+
+
+def _times(table: Table, column: str) -> Floats:
+    if table.column(column).kind == "date":
+        raise InputError(
+            f"“{column}” holds dates, but the time must be a length of follow-up. Add a computed "
+            "column that subtracts the date of entry from it."
+        )
+    if table.column(column).has_limits and not table.column(column).limits:
+        raise InputError(
+            f"“{column}” has times written with < or >. Give each as a plain number: the status "
+            "column says whether it is censored."
+        )
+    times = finite_numbers(table, column)
+    if (rows := np.flatnonzero(times < 0)).size:
+        raise InputError(
+            f"The column “{column}” has a negative time, {exact(times[rows[0]])}, in "
+            f"{table.place(rows)}. Correct it, or declare it a missing code (--missing)."
+        )
+    return times
+
+
+def follow_up(table: Table, roles: FollowUpRoles) -> FollowUp:
+    marker, time, status = chosen_columns(
+        table, marker=roles.marker, time=roles.time, status=roles.status
+    )
+    values, times = finite_numbers(table, marker), _times(table, time)
+    codes, names = table.categories(status)
+    column = table.column(status)
+    event, kinds = _event_index(column, names, roles.positive), np.full(len(names), CENSORED)
+    competing = value_index(column, names, roles.competing) if roles.competing else None
+    if competing == event:
+        raise InputError(f"“{names[event]}” cannot be both the event and the competing event.")
+    kinds[event] = EVENT
+    if competing is not None:
+        kinds[competing] = COMPETING
+    rows = np.flatnonzero(~np.isnan(values) & ~np.isnan(times) & (codes >= 0))
+    sign = SIGNS[roles.direction]
+    rows = rows[np.lexsort([sign * values[rows], kinds[codes[rows]], times[rows]])]
+    sizes = np.bincount(codes[rows], minlength=len(names))
+    if sizes[event] < 2:
+        raise InputError(
+            f"Fewer than two subjects with the event ({status} = {names[event]}) have values of "
+            f"“{marker}” and “{time}”. Add data, or check the columns."
+        )
+    require_variation(marker, values[rows])
+    censored = {names[i]: int(sizes[i]) for i in np.flatnonzero((kinds == CENSORED) & (sizes > 0))}
+    sample = FollowUp(
+        values[rows],
+        times[rows],
+        kinds[codes[rows]],
+        sign=sign,
+        marker=marker,
+        time=time,
+        status=status,
+        event_value=names[event],
+        censored_values=dict(sorted(censored.items())),
+        competing_value=None if competing is None else names[competing],
+        excluded=values.size - rows.size,
+    )
+    if sample.event_times[1] >= sample.times[-2]:
+        raise InputError(
+            f"There is no value of “{time}” by which two subjects have had the event while two "
+            "are still at risk. Check the time and status columns."
+        )
+    return sample

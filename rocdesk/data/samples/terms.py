@@ -1,0 +1,91 @@
+"""Covariates as the centred terms of a model without a gold standard."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rocdesk.arrays import Floats, Integers
+from rocdesk.data.samples.covariates import require_few_categories
+from rocdesk.errors import InputError
+
+MOST_TERMS = 30
+CURVE_DEGREE = 3
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Centred covariates, a row for each term, and in `owners` the column that each came from.
+
+    `contrasts` name the differences between two subjects' terms whose effects are reported.
+    """
+
+    owners: tuple[str, ...]
+    rows: Floats
+    contrasts: dict[str, Floats]
+
+    @staticmethod
+    def none(subjects: int) -> "Terms":
+        return Terms((), np.zeros((0, subjects)), {})
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(self.owners))
+
+
+def ranks(values: Floats) -> Floats:
+    """Mid-ranks, with mean 0 and variance 1."""
+    _, which, counts = np.unique(values, return_inverse=True, return_counts=True)
+    middles = (counts.cumsum() - counts / 2)[which]
+    return (middles - middles.mean()) / (middles.std() or 1)
+
+
+def _curve(values: Floats, degree: int) -> Floats:
+    """Orthogonal polynomials in the ranks, each smaller than the last so that its prior is tighter.
+
+    A straight line that does not fit would be made up for by misclassifying subjects.
+    """
+    rows, own = [np.ones(values.size)], ranks(values)
+    for _ in range(degree):
+        row = rows[-1] * own
+        row = row - sum(each * np.mean(each * row) for each in rows)
+        rows.append(row / row.std())
+    return np.array(rows[1:]) / np.arange(1, degree + 1)[:, None]
+
+
+def _covariate(name: str, values: Floats, levels: list[str]) -> tuple[Floats, dict[str, Floats]]:
+    """Its rows, and the contrasts of each category with the first, or between the quartiles."""
+    present, first = np.unique(values, return_index=True)
+    if present.size == 1:
+        raise InputError(f"The covariate “{name}” is the same for every subject. Remove it.")
+    if levels:
+        require_few_categories(name, present.size)
+        rows = np.array([ranks(values == level) for level in present[1:]])
+        shown = {levels[int(level)]: index for level, index in zip(present, first, strict=True)}
+    else:
+        rows = _curve(values, min(present.size - 1, CURVE_DEGREE))
+        ends = np.searchsorted(present, np.quantile(values, [0.25, 0.75], method="nearest"))
+        ends = ends if ends[0] < ends[1] else np.array([0, -1])
+        shown = {f"{present[end]:.6g}": first[end] for end in ends}
+    (base, at), *others = shown.items()
+    return rows, {f"{name}: {text} against {base}": rows[:, i] - rows[:, at] for text, i in others}
+
+
+def terms_of(columns: dict[str, tuple[Floats, list[str]]], keep: Integers) -> Terms:
+    terms = Terms.none(keep.size)
+    for name, (column, levels) in columns.items():
+        own, contrasts = _covariate(name, column[keep], levels)
+        rows = np.vstack([terms.rows, own])
+        if len(rows) > MOST_TERMS:
+            raise InputError(
+                f"With the covariate “{name}” there are {len(rows)} terms, and at most "
+                f"{MOST_TERMS} are allowed. Use fewer covariates or categories."
+            )
+        if len(rows) > 1 and np.linalg.eigvalsh(np.corrcoef(rows))[0] < 1e-10:
+            raise InputError(
+                f"The covariate “{name}” is determined by the covariates before it, so its effect "
+                "cannot be told apart. Remove it."
+            )
+        old = {label: np.pad(each, (0, len(own))) for label, each in terms.contrasts.items()}
+        new = {label: np.pad(each, (len(terms.rows), 0)) for label, each in contrasts.items()}
+        terms = Terms(terms.owners + (name,) * len(own), rows, old | new)
+    return terms

@@ -1,0 +1,1 @@
+"""Numbers, dates, lists and grades as people write them."""

@@ -1,0 +1,1 @@
+"""Likelihood inference on the AUC in small samples."""

@@ -1,0 +1,1 @@
+"""Samplers of Dirichlet process mixtures, and curves from their draws."""

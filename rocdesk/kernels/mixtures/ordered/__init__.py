@@ -1,0 +1,1 @@
+"""The sampler of two mixtures under stochastic order."""

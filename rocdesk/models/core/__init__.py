@@ -1,0 +1,1 @@
+"""What all models share: curves, draws of distributions, the scale of a fit, and ties."""

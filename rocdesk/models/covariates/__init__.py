@@ -1,0 +1,1 @@
+"""ROC regression: accuracy as a function of covariates."""

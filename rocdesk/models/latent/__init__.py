@@ -1,0 +1,1 @@
+"""Accuracy when the true status is unknown."""

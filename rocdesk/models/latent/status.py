@@ -1,0 +1,182 @@
+"""Accuracy and prevalence when the subjects' true status is unknown.
+
+After Branscum, Johnson, Hanson and Gardner (2008): a mixture of finite Polya trees in each of two
+latent classes.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit
+
+from rocdesk.arrays import Floats
+from rocdesk.data.samples.terms import Terms
+from rocdesk.data.samples.unverified import Unverified
+from rocdesk.kernels.polya.latent_status import (
+    NAMED,
+    SENSITIVITY,
+    SPECIFICITY,
+    log_posterior,
+    tabulate,
+)
+from rocdesk.models.core.polygons import closed, positive_rates
+from rocdesk.models.latent import model as latent_model
+from rocdesk.models.latent.identification import Basis, check_evidence, identify
+from rocdesk.models.latent.model import LatentSettings, Layout
+from rocdesk.models.latent.sampler import Hamiltonian, peaks, scratch
+from rocdesk.models.mcmc.driver import PREVIEW_DRAWS, Run, Schedule, Store, run_chains
+from rocdesk.models.polya import two_groups
+from rocdesk.task import Progress, batches, in_parallel
+
+WATCHED = ("auc", "prevalence", "reference_sensitivity", "reference_specificity")
+KEPT_DRAWS, PRIOR_DRAWS = 4000, 2000
+_SUBJECT_DRAWS = 1000
+# A sweep takes as long for each cell as the Dirichlet process spends on this many observations.
+_COST_PER_CELL = 10
+
+
+def _closed(below: Floats) -> list[Floats]:
+    return [closed(each) for each in below]
+
+
+@dataclass(frozen=True)
+class Draws:
+    """Points of the model's parameters, a row each, and what follows from them."""
+
+    sample: Unverified
+    layout: Layout
+    points: Floats
+
+    def _cdfs(self, values: Floats) -> tuple[Floats, Floats]:
+        model, scores = self.layout.model, self.layout.scale.scores(values)
+        below, prevalences = tabulate(self.points, model, scratch(model, scores.size), scores)
+        return below.transpose(0, 2, 1), prevalences
+
+    def cdfs(self, values: Floats, progress: Progress) -> tuple[Floats, Floats]:
+        """The distribution functions by class, value and draw; and each draw's prevalence."""
+        parts = in_parallel(lambda part: part._cdfs(values), self.in_parts(KEPT_DRAWS), progress)
+        below, prevalences = (np.concatenate(each, axis=-1) for each in zip(*parts, strict=True))
+        return below, prevalences
+
+    def tabulated(self, progress: Progress) -> list[Floats]:
+        """Each class's distribution function at the layout's edges, from zero to one."""
+        return _closed(self.cdfs(self.layout.edges, progress)[0])
+
+    def watched(self) -> Floats:
+        """A row for each of `WATCHED`; the last two only with a reference test."""
+        below, prevalences = self._cdfs(self.layout.edges)
+        accuracies = expit(self.points[:, [SENSITIVITY, SPECIFICITY]].T)
+        rows = np.vstack(
+            [two_groups.areas(_closed(below), self.sample.sign), prevalences, accuracies]
+        )
+        return rows if self.sample.reference else rows[:2]
+
+    def youden(self, tabulated: list[Floats]) -> tuple[float, float, Floats, Floats]:
+        """The best cut-off, the next healthier value, and draws of sensitivity and specificity."""
+        sign, values = self.sample.sign, self.sample.values
+        fpr, sensitivity = (positive_rates(below, sign)[1:-1] for below in tabulated)
+        best = int((sensitivity - fpr).mean(axis=1).argmax())
+        edge = self.layout.edges[::-sign][best]
+        looser = sign * (sign * values)[sign * values <= sign * edge].max()
+        cutoff = sign * (sign * values)[sign * values > sign * looser].min(initial=np.inf)
+        return float(cutoff), float(looser), sensitivity[best], 1 - fpr[best]
+
+    def _effects(self, terms: Terms, first: int) -> dict[str, Floats]:
+        slopes = self.points[:, first : first + len(terms.rows)]
+        return {label: (slopes * each).sum(axis=1) for label, each in terms.contrasts.items()}
+
+    def log_odds_ratios(self) -> dict[str, Floats]:
+        return self._effects(self.sample.risk_terms, NAMED)
+
+    def shifts(self, group: int) -> dict[str, Floats]:
+        first = latent_model.marker_slopes(self.layout.model, group).start
+        return self._effects(self.sample.marker_terms, first)
+
+    def in_parts(self, most: int) -> list["Draws"]:
+        """At most this many evenly spaced draws, in parts that each take a moment."""
+        points = self.points[:: -(-len(self.points) // most)].copy()
+        size = min(max(1_000_000 // self.layout.model.counts.size, 1), 250)
+        return [
+            Draws(self.sample, self.layout, points[part]) for part in batches(len(points), size)
+        ]
+
+    def probabilities(self, progress: Progress) -> Floats:
+        """Each subject's posterior probability of disease."""
+        model, parts = self.layout.model, self.in_parts(_SUBJECT_DRAWS)
+
+        def summed(part: Draws) -> Floats:
+            work, total = scratch(model), np.zeros(model.counts.size)
+            for point in part.points:
+                log_posterior(point, model, work, np.empty(point.size), False)
+                total += work.diseased
+            return total
+
+        total = np.sum(in_parallel(summed, parts, progress), axis=0)
+        return (total / sum(len(part.points) for part in parts)).round(12)[self.layout.cells]
+
+
+@dataclass(frozen=True)
+class LatentFit:
+    """`run` traces `Draws.watched`, and `prior` has draws of the same from the prior."""
+
+    draws: Draws
+    run: Run
+    prior: Floats
+    basis: Basis
+
+
+class _Chain:
+    def __init__(self, sampler: Hamiltonian, sample: Unverified, layout: Layout, most: int) -> None:
+        self._sampler, self._sample, self._layout = sampler, sample, layout
+        self.store = Store(most, np.concatenate)
+
+    def burn(self, sweeps: int) -> None:
+        self._sampler.burn(sweeps)
+
+    def keep(self, sweeps: int) -> Floats:
+        points = self._sampler.advance(sweeps)
+        self.store.add(points)
+        return Draws(self._sample, self._layout, points).watched()
+
+
+def fit(
+    sample: Unverified,
+    settings: LatentSettings,
+    seed: int,
+    progress: Progress,
+    watch: Callable[[Callable[[], tuple[Floats, Draws]]], None] = lambda snapshot: None,
+) -> LatentFit:
+    """`watch` is offered a function that gives the traces so far, and a few draws."""
+    check_evidence(sample, settings)
+    progress.report(None, "Looking for the two classes")
+    layout, schedule = latent_model.lay_out(sample, settings, progress), settings.schedule
+    model, most = layout.model, KEPT_DRAWS // schedule.chains
+    starts, chains = peaks(model, latent_model.guesses(model), progress), []
+    prior_rng, *rngs = np.random.default_rng(seed).spawn(1 + schedule.chains)
+    basis = identify(sample, settings, layout, starts[0])
+    for index, rng in enumerate(rngs):
+        progress.check()
+        start = starts[index * len(starts) // len(rngs)]
+        chains.append(
+            _Chain(Hamiltonian(model, start, schedule.burn_in, rng), sample, layout, most)
+        )
+
+    def gather() -> Draws:
+        return Draws(sample, layout, Store.joined([chain.store for chain in chains]))
+
+    def offer(traces: Callable[[], Floats]) -> None:
+        watch(lambda: (traces(), gather().in_parts(PREVIEW_DRAWS // 2)[0]))
+
+    run = run_chains(chains, schedule, _COST_PER_CELL * (model.counts.size + 200), progress, offer)
+    progress.report(1.0, "Computing the curves")
+    prior = Draws(sample, layout, latent_model.prior_points(model, PRIOR_DRAWS, prior_rng))
+    watched = in_parallel(Draws.watched, prior.in_parts(PRIOR_DRAWS), progress)
+    return LatentFit(gather(), run, np.hstack(watched), basis)
+
+
+def rehearse() -> None:
+    values = np.append(np.arange(20.0), np.arange(100.0, 120))
+    none = Terms.none(values.size)
+    sample = Unverified("marker", 1, values, np.arange(values.size), None, None, none, none, 0)
+    fit(sample, LatentSettings(levels=1, schedule=Schedule(1, 1, 20)), 1, Progress())

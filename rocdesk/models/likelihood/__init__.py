@@ -1,0 +1,1 @@
+"""Higher-order likelihood inference on the AUC, for small samples."""

@@ -1,0 +1,196 @@
+"""The parametric models on offer, the data that each accepts, and its working scale."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from rocdesk.arrays import Floats
+from rocdesk.data.samples.two_groups import TwoGroups
+from rocdesk.errors import ChoiceNeeded, InputError
+from rocdesk.kernels.likelihood import families
+from rocdesk.kernels.likelihood.families import Model
+from rocdesk.results.formats import counted, exact
+
+# The Poisson AUC takes time in proportion to the square root of the counts.
+LARGEST_COUNT = 1_000_000
+
+
+@dataclass(frozen=True)
+class Parametric:
+    """`adjective` fits "the … model". If `log`, the family describes the marker's logarithm."""
+
+    label: str
+    adjective: str
+    family: int
+    log: bool = False
+
+    @property
+    def truncated(self) -> bool:
+        return self.family in (families.TRUNCATED_NORMAL, families.TRUNCATED_EXPONENTIAL)
+
+    @property
+    def separate_spreads(self) -> bool:
+        return self.family in (families.UNEQUAL, families.GAMMA)
+
+    @property
+    def fewest(self) -> int:
+        """Subjects in a group."""
+        return 3 if self.separate_spreads else 2
+
+
+MODELS = {
+    "normal": Parametric("Normal, equal variances", "equal-variance normal", families.NORMAL),
+    "normal-unequal": Parametric(
+        "Normal, unequal variances", "unequal-variance normal", families.UNEQUAL
+    ),
+    "log-normal": Parametric(
+        "Log-normal, equal variances", "equal-variance log-normal", families.NORMAL, log=True
+    ),
+    "log-normal-unequal": Parametric(
+        "Log-normal, unequal variances", "unequal-variance log-normal", families.UNEQUAL, log=True
+    ),
+    "exponential": Parametric("Exponential", "exponential", families.EXPONENTIAL),
+    "gamma": Parametric("Gamma", "gamma", families.GAMMA, log=True),
+    "poisson": Parametric("Poisson counts", "Poisson", families.POISSON),
+    "truncated-normal": Parametric(
+        "Truncated normal", "truncated normal", families.TRUNCATED_NORMAL
+    ),
+    "truncated-exponential": Parametric(
+        "Truncated exponential", "truncated exponential", families.TRUNCATED_EXPONENTIAL
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Working:
+    """Sorted groups on the kernels' scale: (value - origin) / unit, or its logarithm."""
+
+    model: Model
+    groups: tuple[Floats, Floats]
+    origin: float
+    unit: float
+    log: bool
+
+    def to_marker(self, values: Floats) -> Floats:
+        return self.origin + self.unit * (np.exp(values) if self.log else values)
+
+
+def unbounded(family: int) -> Model:
+    """A family over all the values that it can have."""
+    from_zero = family in (families.EXPONENTIAL, families.POISSON)
+    return Model(family, 0.0 if from_zero else -math.inf, math.inf)
+
+
+def check_limits(low: float | None, high: float | None) -> tuple[float, float]:
+    """The limits of truncation, with infinity for one that is not given."""
+    if low is None and high is None:
+        raise ChoiceNeeded(
+            "A truncated model needs a lower limit (--lower-limit), an upper limit "
+            "(--upper-limit) or both."
+        )
+    low, high = -math.inf if low is None else low, math.inf if high is None else high
+    if low >= high:
+        raise InputError(
+            f"The lower limit (--lower-limit), {exact(low)}, must be below the upper limit "
+            f"(--upper-limit), {exact(high)}."
+        )
+    return low, high
+
+
+def _refuse_values(sample: TwoGroups, wrong: list[np.ndarray], kind: str, advice: str) -> None:
+    """`kind` describes the wrong values, with {} for "value" or "values"."""
+    values = np.concatenate([g[each] for g, each in zip(sample.groups, wrong, strict=True)])
+    if values.size:
+        example = f"{'such as ' if values.size > 1 else ''}{exact(values[0])}"
+        raise InputError(
+            f"The marker “{sample.marker}” has {values.size:,} "
+            f"{kind.format('values' if values.size > 1 else 'value')} "
+            f"({example}). {advice}"
+        )
+
+
+def _check_values(sample: TwoGroups, spec: Parametric, low: float, high: float) -> None:
+    def refuse(test: np.ufunc, bound: float, kind: str, advice: str) -> None:
+        _refuse_values(sample, [test(group, bound) for group in sample.groups], kind, advice)
+
+    cannot = f"The {spec.adjective} model cannot have that: correct the data or pick another model."
+    if spec.log:
+        refuse(np.less_equal, 0, "zero or negative {}", cannot)
+    elif spec.truncated:
+        advice = "Correct the limit or the data."
+        refuse(np.less, low, f"{{}} below the lower limit of {exact(low)}", advice)
+        refuse(np.greater, high, f"{{}} above the upper limit of {exact(high)}", advice)
+    else:
+        refuse(np.less, low, "negative {}", cannot)
+    if spec.family == families.POISSON:
+        advice = "The Poisson model is for counts: correct the data or pick another model."
+        _refuse_values(sample, [g % 1 != 0 for g in sample.groups], "non-integer {}", advice)
+        advice = "Counts this large are as good as continuous: pick a normal model."
+        refuse(np.greater, LARGEST_COUNT, f"{{}} above {LARGEST_COUNT:,}", advice)
+
+
+def _check_groups(sample: TwoGroups, spec: Parametric, low: float, high: float) -> None:
+    remedy = "Add data, pick another model, or use the empirical curve."
+    constant = [group[0] == group[-1] for group in sample.groups]
+    shared_spread = spec.family in (families.NORMAL, families.TRUNCATED_NORMAL)
+    if shared_spread and all(constant):
+        raise InputError(
+            f"The marker “{sample.marker}” does not vary within either group, so its standard "
+            "deviation cannot be estimated. Add data, or use the empirical curve."
+        )
+    for name, group, same in zip(("control", "case"), sample.groups, constant, strict=True):
+        if group.size < spec.fewest:
+            raise InputError(
+                f"Only {counted(group.size, name)} have a value of “{sample.marker}”, but the "
+                f"{spec.adjective} model needs {spec.fewest} in each group. {remedy}"
+            )
+        every = f"The marker “{sample.marker}” is {exact(group[0])} in every {name}, so the"
+        if same and spec.separate_spreads:
+            raise InputError(f"{every} {spec.adjective} model has no variation to fit. {remedy}")
+        if same and group[0] in (low, high):
+            raise InputError(f"{every} {spec.adjective} model has no estimate for them. {remedy}")
+
+
+def working(
+    sample: TwoGroups, spec: Parametric, low: float | None = None, high: float | None = None
+) -> Working:
+    """Raises `InputError` for data that the model cannot have produced, or cannot fit."""
+    family = spec.family
+    if spec.truncated:
+        from_zero = family == families.TRUNCATED_EXPONENTIAL and low is None and high is not None
+        low, high = check_limits(0.0 if from_zero else low, high)
+    elif low is not None or high is not None:
+        raise InputError(
+            f"The {spec.adjective} model has no limits. Clear the lower limit (--lower-limit) and "
+            "the upper limit (--upper-limit), or pick a truncated model."
+        )
+    else:
+        _, low, high, _, _ = unbounded(family)
+    _check_values(sample, spec, low, high)
+    _check_groups(sample, spec, low, high)
+
+    smallest = float(min(group[0] for group in sample.groups))
+    largest = float(max(group[-1] for group in sample.groups))
+    if family == families.TRUNCATED_EXPONENTIAL and high == math.inf:
+        family = families.EXPONENTIAL  # it has no memory, so a lower limit only shifts it
+    if spec.log:
+        origin, unit = 0.0, math.sqrt(smallest) * math.sqrt(largest)
+    elif family == families.POISSON:
+        origin, unit = 0.0, 1.0
+    elif family in (families.EXPONENTIAL, families.TRUNCATED_EXPONENTIAL):
+        origin, unit = low, (high if high < math.inf else largest) - low
+    else:
+        origin, unit = smallest, largest - smallest
+    controls, cases = ((group - origin) / unit for group in sample.groups)
+    groups = (np.log(controls), np.log(cases)) if spec.log else (controls, cases)
+    model = Model(family, (low - origin) / unit, (high - origin) / unit)
+    return Working(model, groups, origin, unit, spec.log)
+
+
+def over_range(model: Model, specificities: tuple[float, float], sign: int) -> Model:
+    """The model for a partial area. Kernels take higher values as abnormal, so where lower ones
+    are, the range is mirrored here and the probit's sign must be changed by the caller.
+    """
+    start, stop = specificities if sign > 0 else (1 - specificities[1], 1 - specificities[0])
+    return model._replace(start=float(start), stop=float(stop))

@@ -1,0 +1,1 @@
+"""The driver that runs every sampler, and its diagnostics."""

@@ -1,0 +1,82 @@
+"""Values that many subjects share, such as a detection limit or the steps of a rating.
+
+A regression takes each for an interval in which a continuous score fell. Whether it falls there
+can then depend on the covariates. The curves must not see inside such an interval, since the
+test itself does not: they are polygons through the cut-offs that a user could apply.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rocdesk.arrays import Floats, Integers
+from rocdesk.kernels.mixtures.functionals import mixture_cdfs
+from rocdesk.models.core.polygons import closed, polygon_areas, positive_rates
+from rocdesk.models.core.scale import Scale, Scored, large_ties
+from rocdesk.models.mixtures.draws import Mixtures
+
+_FREE_EDGES = 56
+
+
+@dataclass(frozen=True)
+class Ties:
+    """The tied `values`; their intervals, `lows` to `highs`; and the polygon's `edges`.
+
+    All but `values` are scores. An interval reaches halfway to the neighbouring values, and
+    without end beyond the smallest or largest.
+    """
+
+    values: Floats
+    lows: Floats
+    highs: Floats
+    edges: Floats
+
+    def _containing(self, scores: Floats) -> tuple[Integers, np.ndarray]:
+        index = np.searchsorted(self.highs, scores).clip(max=self.values.size - 1)
+        return index, (scores > self.lows[index]) & (scores < self.highs[index])
+
+    def censored(self, scores: Floats) -> Floats:
+        """A row for each tied subject: its position, and the ends of its interval."""
+        index, inside = self._containing(scores)
+        tied = np.flatnonzero(inside)
+        return np.column_stack([tied, self.lows[index[tied]], self.highs[index[tied]]])
+
+    def observed(self, scores: Floats, scale: Scale) -> Floats:
+        """What would be recorded for these scores, in the user's units."""
+        index, inside = self._containing(scores)
+        return np.where(inside, self.values[index], scale.values(scores))
+
+    def thresholds(self, values: Floats, scale: Scale) -> Floats:
+        """The scores at which the latent distribution function equals the observed one."""
+        scores = scale.scores(values)
+        index, inside = self._containing(scores)
+        ends = np.where(values < self.values[index], self.lows[index], self.highs[index])
+        return np.where(inside, ends, scores).clip(-1e150, 1e150)
+
+    def rates(self, group: Mixtures, sign: int) -> Floats:
+        """The share of positives at each edge, from 0 to 1; a column for each draw."""
+        below = mixture_cdfs(group.atoms, group.spans, self.edges).astype(float)
+        return closed(np.maximum.accumulate(positive_rates(below, sign).clip(0, 1)))
+
+    def cutoffs(self, scale: Scale, sign: int) -> Floats:
+        """The cut-off of each inner row of `rates`: a tied value wherever one lies just beyond."""
+        beyond = np.nextafter(self.edges, sign * np.inf)
+        return self.observed(beyond, scale)[::-sign]
+
+    def areas(self, controls: Mixtures, cases: Mixtures, sign: int) -> Floats:
+        return polygon_areas(self.rates(controls, sign), self.rates(cases, sign))
+
+
+def find_ties(pooled: Floats, scored: Scored) -> Ties | None:
+    distinct, large = large_ties(pooled)
+    if not large.any():
+        return None
+    middles = scored.scale.scores((distinct[:-1] + distinct[1:]) / 2)
+    bounds = np.concatenate([[-np.inf], middles, [np.inf]])
+    ties = Ties(distinct[large], bounds[:-1][large], bounds[1:][large], middles)
+    scores = scored.scale.scores(distinct)
+    even = np.linspace(scores[0], scores[-1], _FREE_EDGES)
+    dense = np.quantile(middles, np.linspace(0, 1, _FREE_EDGES), method="nearest")
+    free = dense if distinct.size <= _FREE_EDGES else np.append(even, dense)
+    edges = np.concatenate([ties.lows, ties.highs, free[~ties._containing(free)[1]]])
+    return Ties(ties.values, ties.lows, ties.highs, np.unique(edges[np.isfinite(edges)]))

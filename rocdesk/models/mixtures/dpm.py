@@ -1,0 +1,94 @@
+"""A Dirichlet process mixture of normals for each group.
+
+Inácio de Carvalho, Jara and de Carvalho (2015), section 3.1. On a standardised scale, subjects at
+a limit of the measuring range get a point mass beside the mixture.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from rocdesk.arrays import Floats
+from rocdesk.data.samples.limits import Limits, limits_of
+from rocdesk.data.samples.two_groups import TwoGroups
+from rocdesk.models.core.curves import Distribution, Fit, Grid, Roc
+from rocdesk.models.core.scale import Scored, score_groups
+from rocdesk.models.mixtures.draws import Mixtures, areas, posterior_distribution, posterior_roc
+from rocdesk.models.mixtures.group_samplers import DirichletProcess, Group, GroupSampler
+from rocdesk.models.mixtures.point_masses import PointMasses, limited_group, score_between, shares
+from rocdesk.models.mixtures.posterior import ANYONE, Posterior, Settings, sample_mixtures
+from rocdesk.task import Progress, in_parallel
+
+
+@dataclass(frozen=True)
+class MixtureFit(Fit):
+    """After the AUC, the run watched the controls' and the cases' shares at each of `limits`."""
+
+    posterior: Posterior
+    scored: Scored
+    limits: Limits
+
+
+def fit(
+    sample: TwoGroups,
+    level: float,
+    seed: int,
+    progress: Progress,
+    settings: Settings | None = None,
+    watch: Callable[[Callable[[], tuple[Floats, Roc]]], None] = lambda snapshot: None,
+) -> MixtureFit:
+    """`watch` is offered a function that gives the AUC's traces and the curve so far."""
+    settings = settings or Settings()
+    limits = limits_of(sample) if settings.rescale else Limits()
+    ends = (limits.floor is not None, limits.ceiling is not None)
+    sampler_type: Callable[..., GroupSampler] = DirichletProcess
+    if limits:
+        scored, sampler_type = score_between(sample.groups, limits), partial(PointMasses, ends=ends)
+        groups = [
+            limited_group(scores, partly, scored.scale, settings.prior)
+            for scores, partly in zip(scored.scores, limits.partly, strict=True)
+        ]
+    else:
+        scored = score_groups(sample.groups, settings.rescale)
+        groups = [Group.pooled(scores, settings.prior) for scores in scored.scores]
+
+    def watched(controls: Mixtures, cases: Mixtures) -> Floats:
+        rows = [shares(group)[end] for end in np.flatnonzero(ends) for group in (controls, cases)]
+        return np.array([areas(controls, cases, sample.sign), *rows])
+
+    def roc(draws: list[Mixtures]) -> Roc:
+        return posterior_roc(draws, sample.sign, scored.scale, level, progress)
+
+    def offer(so_far: Callable[[], tuple[Floats, list[Mixtures]]]) -> None:
+        def snapshot() -> tuple[Floats, Roc]:
+            traces, draws = so_far()
+            return traces[0], roc(draws)
+
+        watch(snapshot)
+
+    may_bin = settings.rescale and not limits.partly_known
+    posterior = sample_mixtures(
+        groups, [ANYONE], watched, settings, seed, progress, offer, sampler_type, may_bin
+    )
+    progress.report(1.0, "Computing the curves")
+
+    def distributions(grid: Grid) -> list[Distribution]:
+        return in_parallel(
+            lambda draws: posterior_distribution(
+                draws, scored.scale.scores(grid.values), grid, level
+            ),
+            posterior.draws,
+            progress,
+        )
+
+    return MixtureFit(
+        posterior.auc(0, level),
+        roc(posterior.draws),
+        distributions,
+        posterior,
+        scored,
+        limits,
+        auc_draws=posterior.run.pooled(0),
+    )

@@ -1,0 +1,1 @@
+"""A mixture model whose curve cannot fall below the diagonal."""

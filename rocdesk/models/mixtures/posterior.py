@@ -1,0 +1,213 @@
+"""Samples both groups side by side, watching the AUC at some covariate values."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Protocol
+
+import numpy as np
+from numpy.random import Generator
+
+from rocdesk.arrays import Floats
+from rocdesk.kernels.mixtures.state import Prior
+from rocdesk.models.mcmc.driver import PREVIEW_DRAWS, Run, Schedule, Store, run_chains
+from rocdesk.models.mcmc.estimates import chain_estimate
+from rocdesk.models.mixtures.draws import ROC_DRAWS, Mixtures
+from rocdesk.models.mixtures.group_samplers import (
+    MOST_COMPONENTS,
+    DirichletProcess,
+    Group,
+    GroupSampler,
+    truncation,
+)
+from rocdesk.results.tree import Estimate
+from rocdesk.task import Progress
+
+PRIORS = {
+    "default": Prior(
+        a=4.0, b=2.0, tau1=4.0, tau_s1=2.0, tau_s2=10.0, mu_m=0.0, s_m=4.0, nu=3.0, psi=1.0
+    ),
+    "published": Prior(
+        a=5.0, b=1.0, tau1=2.0, tau_s1=2.0, tau_s2=10.0, mu_m=0.0, s_m=100.0, nu=5.0, psi=1.0
+    ),
+}
+LAST_STICK_TOLERANCE = 1e-3
+# From here on the blocked sampler gives more effective draws a second (benchmarks.speed.samplers).
+BLOCKED_FROM = 5000
+# A binned sweep takes as long as an ordinary one of this many subjects.
+BINNED_FROM = 10_000
+
+# A subject's design for the controls' model and for the cases'.
+Subject = tuple[Floats, Floats]
+# It is offered a function that gives the traces so far, and some draws of both groups.
+Watch = Callable[[Callable[[], tuple[Floats, list[Mixtures]]]], None]
+# Each draw's AUC, from the controls' and the cases' plain mixtures. Further rows are watched too.
+Areas = Callable[[Mixtures, Mixtures], Floats]
+SamplerType = Callable[[Group, Generator], GroupSampler]
+# The one subject of a model without covariates.
+ANYONE = (np.ones((1, 1)), np.ones((1, 1)))
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`rescale` fits on a standardised scale; None leaves a choice to the program."""
+
+    prior: Prior = PRIORS["default"]
+    rescale: bool = True
+    sampler: str | None = None
+    components: int | None = None
+    schedule: Schedule = field(default_factory=Schedule)
+
+    def loosened(self, factor: float) -> "Settings":
+        """Prior variances times `factor`, and the concentration's mean times its square root."""
+        old = self.prior
+        prior = old._replace(
+            b=old.b / factor**0.5,
+            tau_s2=old.tau_s2 / factor,
+            s_m=old.s_m * factor,
+            psi=old.psi * factor,
+        )
+        return replace(self, prior=prior)
+
+
+@dataclass(frozen=True)
+class Posterior:
+    """`draws` are each group's, thinned if the run was long.
+
+    `components` and `last_stick`, its mean weight, belong to the blocked sampler, as does `binned`.
+    """
+
+    groups: Sequence[Group]
+    run: Run
+    draws: list[Mixtures]
+    last_stick: float
+    components: int | None = None
+    binned: bool = False
+
+    @property
+    def sampler(self) -> str:
+        return "blocked" if self.components else "marginal"
+
+    def auc(self, subject: int, level: float) -> Estimate:
+        return chain_estimate(self.run, subject, level)
+
+
+class PairSampler(Protocol):
+    """One chain of two mixtures. `last_sticks` are as in `GroupSampler`, one for each."""
+
+    @property
+    def last_sticks(self) -> Floats: ...
+
+    def advance(self, sweeps: int) -> list[Mixtures]: ...
+
+
+class _Independent:
+    def __init__(self, sampler_type: SamplerType, groups: Sequence[Group], rng: Generator) -> None:
+        self._samplers = [sampler_type(*pair) for pair in zip(groups, rng.spawn(2), strict=True)]
+
+    @property
+    def last_sticks(self) -> Floats:
+        return np.array([sampler.last_stick for sampler in self._samplers])
+
+    def advance(self, sweeps: int) -> list[Mixtures]:
+        return [sampler.advance(sweeps) for sampler in self._samplers]
+
+
+class _PairedChain:
+    def __init__(
+        self, sampler: PairSampler, subjects: Sequence[Subject], areas: Areas, most: int
+    ) -> None:
+        self._sampler, self._subjects, self._areas = sampler, subjects, areas
+        self._burnt, self._sweeps = np.zeros(2), 0
+        self.stores = [Store(most, Mixtures.joined) for _ in range(2)]
+
+    @property
+    def last_sticks(self) -> Floats:
+        return (self._sampler.last_sticks - self._burnt) / self._sweeps
+
+    def burn(self, sweeps: int) -> None:
+        self._sampler.advance(sweeps)
+        self._burnt = self._sampler.last_sticks.copy()
+
+    def keep(self, sweeps: int) -> Floats:
+        controls, cases = draws = self._sampler.advance(sweeps)
+        for store, new in zip(self.stores, draws, strict=True):
+            store.add(new)
+        self._sweeps += sweeps
+        return np.vstack([self._areas(controls.at(z0), cases.at(z1)) for z0, z1 in self._subjects])
+
+
+def sample_groups(
+    sampler_type: SamplerType,
+    groups: Sequence[Group],
+    subjects: Sequence[Subject],
+    areas: Areas,
+    schedule: Schedule,
+    seed: int,
+    progress: Progress,
+    watch: Watch | None = None,
+    binned: bool = False,
+) -> Posterior:
+    cost = sum(group.scores.size * (3 + len(group.design)) // 4 for group in groups)
+    cost = BINNED_FROM if binned else cost
+    pair_type = partial(_Independent, sampler_type, groups)
+    return sample_pair(pair_type, groups, cost, subjects, areas, schedule, seed, progress, watch)
+
+
+def sample_pair(
+    pair_type: Callable[[Generator], PairSampler],
+    groups: Sequence[Group],
+    sweep_cost: int,
+    subjects: Sequence[Subject],
+    areas: Areas,
+    schedule: Schedule,
+    seed: int,
+    progress: Progress,
+    watch: Watch | None = None,
+) -> Posterior:
+    """`sweep_cost` is in observations, as in `run_chains`."""
+    most = ROC_DRAWS // schedule.chains
+    chains = []
+    for rng in np.random.default_rng(seed).spawn(schedule.chains):
+        progress.check()
+        chains.append(_PairedChain(pair_type(rng), subjects, areas, most))
+
+    def gather() -> list[Mixtures]:
+        return [Store.joined([chain.stores[group] for chain in chains]) for group in range(2)]
+
+    def offer(traces: Callable[[], Floats]) -> None:
+        if watch:
+            watch(lambda: (traces(), [group.thinned(PREVIEW_DRAWS) for group in gather()]))
+
+    run = run_chains(chains, schedule, sweep_cost + 100 * len(subjects), progress, offer)
+    sticks = np.mean([chain.last_sticks for chain in chains], axis=0)
+    return Posterior(groups, run, gather(), float(sticks.max()))
+
+
+def sample_mixtures(
+    groups: Sequence[Group],
+    subjects: Sequence[Subject],
+    areas: Areas,
+    settings: Settings,
+    seed: int,
+    progress: Progress,
+    watch: Watch | None = None,
+    sampler_type: Callable[..., GroupSampler] = DirichletProcess,
+    may_bin: bool = False,
+) -> Posterior:
+    """A truncation that the program chose, and that proves too short, is doubled."""
+    size = sum(group.scores.size for group in groups)
+    binned = may_bin and not settings.sampler and size >= BINNED_FROM
+    components = settings.components
+    if (settings.sampler or ("blocked" if size >= BLOCKED_FROM else "marginal")) == "blocked":
+        components = components or truncation(settings.prior, size)
+    while True:
+        posterior = sample_groups(
+            partial(sampler_type, components=components, binned=binned),
+            groups, subjects, areas, settings.schedule, seed, progress, watch, binned,
+        )  # fmt: skip
+        longer = 2 * (components or 0)
+        enough = posterior.last_stick <= LAST_STICK_TOLERANCE
+        if enough or settings.components or longer > MOST_COMPONENTS:
+            return replace(posterior, components=components, binned=binned)
+        components = longer

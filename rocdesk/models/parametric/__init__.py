@@ -1,0 +1,1 @@
+"""Binormal models of a marker or of ratings."""

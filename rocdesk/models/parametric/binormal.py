@@ -1,0 +1,108 @@
+"""A normal distribution for each group.
+
+Estimates plug in the sample means and standard deviations. Limits come from the exact
+posterior under the prior 1 / variance; they are also the generalised pivotal limits.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.random import Generator
+from scipy.special import ndtr, ndtri
+
+from rocdesk.arrays import Floats
+from rocdesk.data.samples.two_groups import GROUP_NAMES, TwoGroups
+from rocdesk.errors import InputError
+from rocdesk.models.core.curves import INNER_FPR, Curve, Distribution, Fit, Grid, closed_roc
+from rocdesk.models.intervals.credible import limits, posterior_estimate
+from rocdesk.models.mixtures.draws import DISTRIBUTION_DRAWS, ROC_DRAWS
+from rocdesk.models.parametric import box_cox
+from rocdesk.results.formats import exact
+from rocdesk.results.tree import Estimate
+from rocdesk.task import Progress
+
+DRAWS = 10_000
+
+
+@dataclass(frozen=True)
+class BinormalFit(Fit):
+    """`power` is the Box-Cox exponent, if there is one."""
+
+    power: Estimate | None = None
+
+
+def _moments(values: Floats) -> tuple[float, float]:
+    span = values[-1] - values[0]
+    return values.mean(), span * (values / span).std(ddof=1)
+
+
+def _parameters(n: int, means: Floats, sds: Floats, rng: Generator) -> tuple[Floats, Floats]:
+    """The first mean and standard deviation are kept; each other pair becomes a posterior draw."""
+    drawn = sds[1:] * np.sqrt((n - 1) / rng.chisquare(n - 1, sds.size - 1))
+    centres = means[1:] + drawn * rng.standard_normal(drawn.size) / np.sqrt(n)
+    return np.append(means[0], centres), np.append(sds[0], drawn)
+
+
+def normal_groups(sample: TwoGroups, draws: int, rng: Generator) -> list[tuple[Floats, Floats]]:
+    """Each group's means and standard deviations: the sample's first, then the posterior draws."""
+    groups = []
+    for values in sample.groups:
+        means, sds = (np.full(draws + 1, moment) for moment in _moments(values))
+        groups.append(_parameters(values.size, means, sds, rng))
+    return groups
+
+
+def _curve(x: Floats, probits: Floats, level: float) -> Curve:
+    """`probits` has the estimate in its first column. Limits commute with the probit."""
+    return Curve(
+        x, ndtr(probits[:, 0]), *map(ndtr, limits(probits[:, 1:].astype(np.float32), level))
+    )
+
+
+def fit(
+    sample: TwoGroups,
+    level: float,
+    seed: int,
+    draws: int = DRAWS,
+    transform: bool = False,
+    progress: Progress | None = None,
+) -> BinormalFit:
+    """If `transform`, each draw has its own Box-Cox power, so the limits allow for choosing it."""
+    for name, values in zip(GROUP_NAMES, sample.groups, strict=True):
+        if values[0] == values[-1]:
+            raise InputError(
+                f"“{sample.marker}” does not vary among the {name}: every value is "
+                f"{exact(values[0])}. The binormal model needs a spread in each group; use the "
+                "empirical curve instead."
+            )
+    rng = np.random.default_rng(seed)
+    powers = box_cox.draw_powers(sample, draws, rng, progress or Progress()) if transform else None
+    if powers:
+        groups = [
+            _parameters(values.size, means, sds, rng)
+            for values, (means, sds) in zip(sample.groups, powers.moments, strict=True)
+        ]
+    else:
+        groups = normal_groups(sample, draws, rng)
+    (means0, sds0), (means1, sds1) = groups
+    shifts = sample.sign * (means1 - means0)
+    areas = ndtr(shifts / np.hypot(sds0, sds1))
+    some = slice(ROC_DRAWS + 1)
+    probits = (shifts / sds1)[some] + np.outer(ndtri(INNER_FPR), (sds0 / sds1)[some])
+    cutoffs = means0[0] - sample.sign * sds0[0] * ndtri(INNER_FPR)
+
+    def distributions(grid: Grid) -> list[Distribution]:
+        some = slice(DISTRIBUTION_DRAWS + 1)
+        x = powers.scores(grid.values, some) if powers else grid.values[:, None]
+        scores = ((x - means[some]) / sds[some] for means, sds in groups)
+        return [Distribution(_curve(grid.values, each.clip(-40, 40), level)) for each in scores]
+
+    curve = _curve(INNER_FPR, probits.clip(-40, 40), level)
+    curve = replace(curve, draws=ndtr(probits[:, 1:].clip(-40, 40).astype(np.float32)))
+    return BinormalFit(
+        auc=posterior_estimate("AUC", areas[1:], level, float(areas[0])),
+        roc=closed_roc(curve, powers.values(cutoffs) if powers else cutoffs),
+        distributions=distributions,
+        auc_draws=areas[1:],
+        power=powers.estimate(level) if powers else None,
+    )

@@ -1,0 +1,1 @@
+"""Mixtures of finite Polya trees, for one marker or two."""

@@ -1,0 +1,155 @@
+"""The grid of two markers, and one group's mixture of bivariate Polya trees on it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+from scipy.special import ndtr, ndtri
+
+from rocdesk.arrays import Floats, Integers
+from rocdesk.kernels.polya.bivariate_tree import (
+    LOG_SDS,
+    MARGINS,
+    MEANS,
+    PARAMETERS,
+    TreeModel,
+    add_up,
+    log_posterior,
+    plane_sweeps,
+)
+from rocdesk.models.core.scale import score_groups
+
+# Of the centre's means, log standard deviations and transformed correlation, and of log c.
+PRIOR_MEANS = np.zeros(PARAMETERS)
+PRIOR_SDS = np.array([2.0, 2.0, 1.0, 1.0, 1.5, 0.5])
+# In a group's scale, its normal fit weighs as much as this many of its subjects.
+FIT_SUBJECTS = 30
+_LEAST_SD = 0.01
+# For curves, each cell of the grid is halved twice more.
+_PARTS = 4
+_FAR = 1e6  # on a scale of standard deviations, as good as infinite
+_DIFFERENCE = 0.01
+
+
+def _normal_scores(scores: Floats, cuts: Floats, below: Integers) -> Floats:
+    """Cuts on a scale on which one group is close to standard normal.
+
+    `below` counts its subjects under each cut. Their share is blended with that of a normal fit
+    to the `scores`, which smooths a small group and supplies the tails.
+    """
+    z = (cuts - scores.mean()) / max(float(scores.std(ddof=1)), _LEAST_SD)
+    under, over = below + FIT_SUBJECTS * ndtr(z), scores.size - below + FIT_SUBJECTS * ndtr(-z)
+    tail = ndtri(np.minimum(under, over) / (scores.size + FIT_SUBJECTS))
+    return np.where(under < over, tail, -tail).clip(-40, 40)
+
+
+@dataclass(frozen=True)
+class Side:
+    """One marker's side of the grid. Higher values indicate disease.
+
+    Its finest parts start at `bounds` among the `distinct` values, and at `edges` on each
+    group's scale. `ranks` has each control's and each case's place among the distinct values.
+    """
+
+    distinct: Floats
+    ranks: list[Integers]
+    bounds: Integers
+    edges: Floats
+
+    @staticmethod
+    def of(groups: Sequence[Floats], levels: int) -> "Side":
+        """Halves each set, level by level, where the groups' pooled share is nearest to even.
+
+        The groups count equally, whatever their sizes, and no tie is ever cut.
+        """
+        distinct, ranks = np.unique(np.concatenate(groups), return_inverse=True)
+        by_group = np.split(ranks, [groups[0].size])
+        counted = [np.bincount(own + 1, minlength=distinct.size + 1).cumsum() for own in by_group]
+        below = counted[0] / groups[0].size + counted[1] / groups[1].size
+        bounds = np.array([0, distinct.size])
+        while bounds.size <= _PARTS * 2**levels:
+            middles = (below[bounds[:-1]] + below[bounds[1:]]) / 2
+            nearest = np.searchsorted((below[:-1] + below[1:]) / 2, middles + 1e-12)
+            bounds = np.sort(np.append(bounds, np.clip(nearest, bounds[:-1], bounds[1:])))
+        inner = bounds.clip(1, distinct.size - 1)
+        scored = score_groups([np.sort(each) for each in groups], rescale=True, censor=True)
+        cuts = scored.scale.scores((distinct[inner - 1] + distinct[inner]) / 2)
+        edges = [
+            _normal_scores(scores, cuts, own[bounds])
+            for scores, own in zip(scored.scores, counted, strict=True)
+        ]
+        ends = [bounds == 0, bounds == distinct.size]
+        return Side(distinct, by_group, bounds, np.select(ends, [-_FAR, _FAR], np.array(edges)))
+
+    def cells(self, group: int) -> Integers:
+        return np.searchsorted(self.bounds[::_PARTS], self.ranks[group], "right") - 1
+
+    def rates(self, rows: Floats, marker: int, group: int) -> Floats:
+        """The share of positives, from the strictest cut-off on; a column for each draw.
+
+        Within a cell of the grid, the marker follows the centre's marginal distribution.
+        """
+        means, sds = rows[:, MEANS + marker], np.exp(rows[:, LOG_SDS + marker])
+        parts = np.diff(ndtr((self.edges[group, :, None] - means) / sds), axis=0)
+        parts = (parts + 1e-12 * (np.diff(self.bounds) > 0)[:, None]).reshape(-1, _PARTS, len(rows))
+        margin = np.split(rows[:, MARGINS:], 2, axis=1)[marker].T
+        parts *= (margin / np.maximum(parts.sum(axis=1), 1e-12))[:, None]
+        running = np.cumsum(parts.reshape(-1, len(rows))[::-1], axis=0)
+        return np.vstack([np.zeros(len(rows)), running / running[-1]])
+
+
+def leaves_of(levels: int) -> Integers:
+    """Each cell's node in the heap."""
+    nodes = np.zeros((1, 1), np.int64)
+    for _ in range(levels):
+        nodes = np.kron(nodes, np.full((2, 2), 4)) + np.tile([[1, 2], [3, 4]], nodes.shape)
+    return nodes
+
+
+def tree_model(sides: Sequence[Side], group: int, levels: int) -> TreeModel:
+    leaves = leaves_of(levels)
+    members = leaves[sides[0].cells(group), sides[1].cells(group)]
+    counts = np.bincount(members, minlength=leaves.max() + 1).astype(float)
+    add_up(counts)
+    edges = np.array([side.edges[group, ::_PARTS] for side in sides])
+    used = np.array([np.diff(side.bounds[::_PARTS]) > 0 for side in sides], float)
+    strengths = 4.0 * np.arange(1, levels + 1) ** 2
+    return TreeModel(edges, used, leaves, counts, strengths, PRIOR_MEANS, PRIOR_SDS)
+
+
+def laplace(model: TreeModel) -> tuple[Floats, Floats]:
+    """The posterior's mode, and a square root of its covariance there: the sampler's proposal."""
+    from scipy.optimize import minimize  # slow to import
+
+    centre, least = np.empty(model.counts.size), 1 / model.prior_sds.max() ** 2
+
+    def loss(point: Floats) -> float:
+        return -log_posterior(model, point, centre)
+
+    # The scales put the mode near the prior's. With bounds, the first step would leap far away.
+    mode = minimize(loss, model.prior_means, method="L-BFGS-B", options={"eps": 1e-5}).x
+    steps = _DIFFERENCE * np.eye(PARAMETERS)
+    curvature = np.array(
+        [
+            [
+                loss(mode + a + b) - loss(mode + a - b) - loss(mode - a + b) + loss(mode - a - b)
+                for a in steps
+            ]
+            for b in steps
+        ]
+    )
+    precisions, axes = np.linalg.eigh(curvature / (2 * _DIFFERENCE) ** 2)
+    return mode, np.ascontiguousarray(axes / np.sqrt(np.maximum(precisions, least)))
+
+
+class PlaneSampler:
+    """One group's chain. It starts twice as far from the mode as a typical draw lies."""
+
+    def __init__(self, model: TreeModel, proposal: tuple[Floats, Floats], rng: Generator) -> None:
+        self._model, self._proposal, self._rng = model, proposal, rng
+        self.offset, self.masses = 2 * rng.standard_normal(PARAMETERS), np.empty(model.counts.size)
+
+    def advance(self, sweeps: int) -> Floats:
+        mode, root = self._proposal
+        return plane_sweeps(self._model, mode, root, self.offset, self.masses, self._rng, sweeps)

@@ -1,0 +1,199 @@
+"""Mixtures of finite Polya trees (Hanson, 2006) for any number of independent groups."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+from numpy.random import Generator
+from scipy.special import ndtri
+
+from rocdesk.arrays import Floats
+from rocdesk.kernels.polya.tree import TreePrior, tree_cdfs, tree_sweeps
+from rocdesk.models.core.curves import Distribution, Grid, summarise_cdfs
+from rocdesk.models.core.polygons import closed
+from rocdesk.models.mcmc.driver import (
+    PREVIEW_DRAWS,
+    Run,
+    Schedule,
+    Store,
+    evenly_spaced,
+    run_chains,
+)
+from rocdesk.models.mixtures.draws import DISTRIBUTION_DRAWS, ROC_DRAWS
+from rocdesk.models.polya.line import TreeLine, lay_out
+from rocdesk.task import Progress
+
+PRIOR = TreePrior(
+    mean=0.0, mean_sd=2.0, log_sd=-0.3, log_sd_sd=1.0, log_weight=0.0, log_weight_sd=1.5
+)
+LEVELS = 6
+# The prior of the atoms' shares is worth this many subjects.
+ATOM_PRIOR_SUBJECTS = 0.5
+# A sweep of one cell takes as long as the Dirichlet process spends on this many observations.
+_COST_PER_CELL = 12
+
+# From each group's `Trees.tabulated` draws to the quantities that must converge, a row each.
+Watched = Callable[[list[Floats]], Floats]
+
+
+@dataclass(frozen=True)
+class TreeSettings:
+    prior: TreePrior = PRIOR
+    levels: int = LEVELS
+    schedule: Schedule = field(default_factory=Schedule)
+
+    @property
+    def cuts(self) -> Floats:
+        """The ends of the cells under a standard normal centre."""
+        return ndtri(np.arange(1, 2**self.levels) / 2**self.levels)
+
+
+@dataclass(frozen=True)
+class Trees:
+    """Draws of one group's distribution: the kernels' `rows`, and the `shares` of the line's
+    atoms followed by that of the tree. Its functions give a column for each draw.
+    """
+
+    line: TreeLine
+    rows: Floats
+    shares: Floats
+
+    @staticmethod
+    def unpacked(line: TreeLine, packed: Floats) -> "Trees":
+        """From rows that end in their shares."""
+        parts = line.atoms.size + 1
+        return Trees(line, np.ascontiguousarray(packed[:, :-parts]), packed[:, -parts:])
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def thinned(self, most: int) -> "Trees":
+        if len(self) <= most:
+            return self
+        kept = evenly_spaced(len(self), most)
+        return Trees(self.line, self.rows[kept], self.shares[kept])
+
+    def cdfs(self, values: Floats) -> Floats:
+        """The chance of each value, in the user's units, or a lower one."""
+        below = tree_cdfs(self.rows, self.line.positions(values).reshape(-1, 1))
+        if not self.line.atoms.size:
+            return below
+        passed = np.pad(self.shares[:, :-1].T.cumsum(axis=0), ((1, 0), (0, 0)))
+        below *= self.shares[:, -1]
+        return np.minimum(below + passed[np.searchsorted(self.line.atoms, values, "right")], 1)
+
+    def tabulated(self) -> Floats:
+        """The distribution function at the line's edges, between a row of zeros and one of ones.
+
+        Subjects between two neighbouring rows count as tied.
+        """
+        return closed(self.cdfs(self.line.edges))
+
+    def distribution(self, grid: Grid, level: float) -> Distribution:
+        cdfs = self.thinned(DISTRIBUTION_DRAWS).cdfs(grid.values).astype(np.float32)
+        return summarise_cdfs(cdfs, grid, level)
+
+
+def atom_prior(line: TreeLine) -> Floats:
+    """The Dirichlet prior of the shares."""
+    parts = np.append(np.ones(line.atoms.size), line.has_trees)
+    return ATOM_PRIOR_SUBJECTS * parts / parts.sum()
+
+
+class TreeSampler:
+    """One tree's chain, from a random start near the normal fit. `positions` are sorted."""
+
+    def __init__(self, positions: Floats, settings: TreeSettings, rng: Generator) -> None:
+        self._prior, self._cuts, self._rng = settings.prior, settings.cuts, rng
+        self.observe(positions)
+        shift, stretch, weight = rng.uniform(-1, 1, 3)
+        sd = self._variance**0.5 or 1.0
+        self.state = np.array([self._mean + 0.3 * sd * shift, sd * 1.3**stretch, 5.0**weight])
+
+    def observe(self, positions: Floats) -> None:
+        self._positions, self._mean, self._variance = positions, 0.0, 0.0
+        if positions.size:
+            self._mean, self._variance = float(positions.mean()), float(positions.var())
+
+    def advance(self, sweeps: int) -> Floats:
+        return tree_sweeps(
+            self._positions, self._mean, self._variance, self._cuts,
+            self.state, self._prior, self._rng, sweeps,
+        )  # fmt: skip
+
+
+class _Chain:
+    """`parts` are each group's sorted positions, and the Dirichlet posterior of its shares."""
+
+    def __init__(
+        self,
+        line: TreeLine,
+        parts: Sequence[tuple[Floats, Floats]],
+        watched: Watched,
+        settings: TreeSettings,
+        rng: Generator,
+    ) -> None:
+        self._line, self._watched = line, watched
+        self._samplers = [TreeSampler(own, settings, rng.spawn(1)[0]) for own, _ in parts]
+        self._shares = [partial(rng.spawn(1)[0].dirichlet, counts) for _, counts in parts]
+        self.stores = [Store(ROC_DRAWS // settings.schedule.chains, np.concatenate) for _ in parts]
+
+    def burn(self, sweeps: int) -> None:
+        for sampler in self._samplers:
+            sampler.advance(sweeps)
+
+    def keep(self, sweeps: int) -> Floats:
+        tabulated = []
+        for sampler, shares, store in zip(self._samplers, self._shares, self.stores, strict=True):
+            trees = Trees(self._line, sampler.advance(sweeps), shares(sweeps))
+            store.add(np.hstack([trees.rows, trees.shares]))
+            tabulated.append(trees.tabulated())
+        return self._watched(tabulated)
+
+
+@dataclass(frozen=True)
+class TreePosterior:
+    """`draws` are each group's, thinned alike if the run was long."""
+
+    line: TreeLine
+    draws: list[Trees]
+    run: Run
+
+
+def sample_trees(
+    groups: Sequence[Floats],
+    watched: Watched,
+    seed: int,
+    progress: Progress,
+    settings: TreeSettings | None = None,
+    watch: Callable[[Callable[[], TreePosterior]], None] = lambda snapshot: None,
+) -> TreePosterior:
+    """Fit each sorted group, in the user's units, until the `watched` quantities have converged.
+
+    `watch` is offered a function that gives the traces so far, with a few draws.
+    """
+    settings = settings or TreeSettings()
+    line, positions = lay_out(groups)
+    parts = []
+    for values, own in zip(groups, positions, strict=True):
+        loose = own[~np.isnan(own)]
+        tied = np.searchsorted(values, line.atoms, "right") - np.searchsorted(values, line.atoms)
+        parts.append((loose, atom_prior(line) + np.append(tied, loose.size)))
+    rngs = np.random.default_rng(seed).spawn(settings.schedule.chains)
+    chains = [_Chain(line, parts, watched, settings, rng) for rng in rngs]
+
+    def gather() -> list[Trees]:
+        by_group = zip(*(chain.stores for chain in chains), strict=True)
+        return [Trees.unpacked(line, Store.joined(stores)) for stores in by_group]
+
+    def offer(traces: Callable[[], Floats]) -> None:
+        def so_far() -> TreePosterior:
+            few = [trees.thinned(PREVIEW_DRAWS) for trees in gather()]
+            return TreePosterior(line, few, Run(traces(), [], traces()[0].size))
+
+        watch(so_far)
+
+    cost = len(groups) * (_COST_PER_CELL * 2**settings.levels + line.edges.size)
+    run = run_chains(chains, settings.schedule, cost, progress, offer)
+    return TreePosterior(line, gather(), run)

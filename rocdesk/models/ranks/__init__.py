@@ -1,0 +1,1 @@
+"""Methods that use only the order of the values: the empirical curve and its resampling."""

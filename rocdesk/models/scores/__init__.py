@@ -1,0 +1,1 @@
+"""Scores that combine several markers."""

@@ -1,0 +1,1 @@
+"""Time-dependent ROC curves for censored outcomes."""

@@ -1,0 +1,165 @@
+"""Cumulative/dynamic ROC curves by inverse probability of censoring weights (Uno et al., 2007).
+
+At time t, a case has had the event by t, and a control is still followed after t or has had a
+competing event. G(u) is the Kaplan-Meier estimate of P(censoring time > u), with events leaving
+before censorings that tie. So an event of either kind weighs 1 / G(just before its time), and a
+subject still followed 1 / G(t). Censoring may depend on the marker, so each stratum of the marker
+can have a G of its own.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtr
+
+from rocdesk.arrays import Floats, Integers
+from rocdesk.data.samples.follow_up import CENSORED, EVENT, FollowUp
+from rocdesk.models.intervals.scaled_score import Design
+from rocdesk.models.ranks import empirical
+from rocdesk.models.ranks.empirical import Segments
+from rocdesk.results.tree import Estimate
+
+_MOST_STRATA = 30
+
+
+@dataclass(frozen=True)
+class Weighted:
+    """In `curve`, each group sums to its effective size."""
+
+    auc: Estimate
+    curve: Segments
+
+
+def _effective(weights: Floats) -> float:
+    """Kish's number of equally weighted subjects that are worth as much."""
+    return float(weights.sum() ** 2 / np.square(weights).sum())
+
+
+class _Stratum:
+    """G for the subjects in `rows`.
+
+    Nobody could stand in for those who are censored last, so they stay controls.
+    """
+
+    def __init__(self, sample: FollowUp, rows: Integers) -> None:
+        self.rows, times = rows, sample.times[rows]
+        self.lost = (sample.ends[rows] == CENSORED) & (times < times[-1])
+        self._moments, self.moment, ended = np.unique(
+            times, return_inverse=True, return_counts=True
+        )
+        lost = np.bincount(self.moment, self.lost)
+        self._staying = np.maximum(rows.size - np.cumsum(ended), 1)
+        self.hazards = lost / (self._staying + lost)
+        # 1 / G before each moment, and after the last.
+        self.inverse = np.append(1, np.cumprod(1 + lost / self._staying))
+
+    def _passed(self, time: float) -> tuple[Integers, np.ndarray]:
+        """How many moments each weight rests on, and who has been lost by then."""
+        moments = np.searchsorted(self._moments, time, side="right")
+        return np.minimum(self.moment, moments), self.lost & (self.moment < moments)
+
+    def weights(self, time: float) -> Floats:
+        passed, lost = self._passed(time)
+        return self.inverse[passed] * ~lost
+
+    def influences(self, time: float, pulls: Floats) -> Floats:
+        """Each subject's influence by way of G. `pulls` are derivatives by the log weights."""
+        reached = np.bincount(self._passed(time)[0], pulls, self.inverse.size)[1:]
+        steps = np.cumsum(reached[::-1])[::-1] / self._staying
+        expected = steps * self.hazards
+        before = np.cumsum(expected) - expected
+        return self.lost * (steps - expected)[self.moment] - before[self.moment]
+
+
+def _everyone(sample: FollowUp) -> _Stratum:
+    return _Stratum(sample, np.arange(sample.times.size))
+
+
+def _midranks(ranks: Integers) -> Floats:
+    counts = np.bincount(ranks)
+    return (np.cumsum(counts) - counts / 2)[ranks] / ranks.size
+
+
+def event_risks(sample: FollowUp) -> Floats:
+    """The share who have had the event at each event's time, counting that one as half."""
+    weights = _everyone(sample).weights(np.inf)[sample.ends == EVENT]
+    return (np.cumsum(weights) - weights / 2) / sample.times.size
+
+
+def risk_by(sample: FollowUp, time: float) -> float:
+    """Aalen and Johansen's risk of the event; without competing events, Kaplan and Meier's."""
+    had_event = (sample.times <= time) & (sample.ends == EVENT)
+    return float(_everyone(sample).weights(time)[had_event].sum() / had_event.size)
+
+
+def dependence_p(sample: FollowUp) -> float:
+    """The log-rank test for trend of censoring on the marker's ranks, up to the last event."""
+    everyone, ranks = _everyone(sample), _midranks(np.unique(sample.values, return_inverse=True)[1])
+    lost = everyone.lost & (sample.times <= sample.event_times[-1])
+    moment = everyone.moment[lost]
+    later = np.searchsorted(everyone.moment, moment, side="right")
+    at_risk = []
+    for power in (np.ones_like(ranks), ranks, ranks**2):
+        tails = np.append(np.cumsum(power[::-1])[::-1], 0)
+        at_risk.append(tails[later] + np.bincount(moment, power[lost])[moment])
+    mean, square = at_risk[1] / at_risk[0], at_risk[2] / at_risk[0]
+    variance = ((square - mean**2) * (1 - everyone.hazards[moment])).sum()
+    if variance < 1e-9:
+        return 1.0
+    return float(2 * ndtr(-abs((ranks[lost] - mean).sum()) / variance**0.5))
+
+
+class CensoringWeights:
+    """After the sorting here, each time takes a few passes over the subjects.
+
+    Strata are of equal size, but for ties. Their number grows as the cube root of the subjects',
+    so that the bias left within them shrinks faster than the standard error.
+    """
+
+    def __init__(self, sample: FollowUp, stratified: bool) -> None:
+        self._sample = sample
+        falling, self._ranks = np.unique(-sample.sign * sample.values, return_inverse=True)
+        self._cutoffs = -sample.sign * falling
+        wanted = 1
+        if stratified and _everyone(sample).lost.any():
+            wanted = min(round(self._ranks.size ** (1 / 3)), _MOST_STRATA)
+        labels = np.floor(wanted * _midranks(self._ranks))
+        self.strata = [_Stratum(sample, np.flatnonzero(labels == x)) for x in np.unique(labels)]
+
+    def exhausted_at(self) -> float:
+        """The first time at which censoring leaves a stratum with nobody to follow."""
+        lasts = (each.rows[each.moment == each.moment[-1]] for each in self.strata)
+        times, censored = self._sample.times, self._sample.ends == CENSORED
+        return float(
+            min((times[rows[0]] for rows in lasts if censored[rows].any()), default=np.inf)
+        )
+
+    def at(self, time: float, level: float) -> Weighted:
+        """The variance is the infinitesimal jackknife's, through the weights too."""
+        is_case = (self._sample.times <= time) & (self._sample.ends == EVENT)
+        weights = np.empty(is_case.size)
+        for stratum in self.strata:
+            weights[stratum.rows] = stratum.weights(time)
+        groups = weights * ~is_case, weights * is_case
+        shares = [each / each.sum() for each in groups]
+        masses = [np.bincount(self._ranks, each) for each in shares]
+        fpr, sensitivity = (np.append(0, np.cumsum(each)) for each in masses)
+        fpr, sensitivity = fpr / fpr[-1], sensitivity / sensitivity[-1]
+        outranking = (sensitivity[:-1] + sensitivity[1:]) / 2
+        outranked = 1 - (fpr[:-1] + fpr[1:]) / 2
+        area = float(np.clip((masses[0] * outranking).sum(), 0, 1))
+        pulls = shares[0] * (outranking[self._ranks] - area)
+        pulls += shares[1] * (outranked[self._ranks] - area)
+        for stratum in self.strata:
+            pulls[stratum.rows] += stratum.influences(time, pulls[stratum.rows])
+        sizes = [_effective(each) for each in groups]
+        parts = [np.square(pulls[is_case == case]).sum() for case in (False, True)]
+        controls, cases = (mass * size for mass, size in zip(masses, sizes, strict=True))
+        curve = Segments(self._cutoffs, controls, cases, fpr, sensitivity)
+        # With nobody censored, what follows is `empirical.area_estimate`.
+        counts = [max(size, 2.0) for size in sizes]
+        parts = [part * n / (n - 1) for part, n in zip(parts, counts, strict=True)]
+        ties = np.bincount(self._ranks[weights > 0])
+        design = Design(counts[0], counts[1], empirical.tie_correction(ties))
+        auc = empirical.estimate_from_parts(curve, area, parts, design, level)
+        return Weighted(auc, curve)

@@ -1,0 +1,1 @@
+"""The ROC surface of three ordered classes."""

@@ -1,0 +1,1 @@
+"""Figures of the user's own, put together from those of the results."""

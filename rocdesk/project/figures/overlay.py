@@ -1,0 +1,92 @@
+"""Curves of several figures on one pair of axes."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from rocdesk.project.figures.sources import curves_of, distinct_names, grouped, name_of
+from rocdesk.project.model import Project, Source
+from rocdesk.results.editing import (
+    labelled,
+)
+from rocdesk.results.figures import GUIDE, Axis, Figure, Line, Mark
+from rocdesk.results.geometry import limits
+
+
+def overlay(
+    project: Project, name: str, parts: Sequence[tuple[Source, Figure]]
+) -> tuple[Figure, dict[str, str]]:
+    """The figure and its legend.
+
+    A curve is known by where it comes from; its label says what sets it apart.
+    """
+    figures = [figure for _, figure in parts]
+    curves = [(source, figure, each) for source, figure in parts for each in curves_of(figure)]
+    titles = [figure.title.removeprefix(f"{source.curve}: ") for source, figure, _ in curves]
+    names = []
+    for (source, _, each), title in zip(curves, _without_shared_words(titles), strict=True):
+        # A title need not fit each of its curves: "Pooled" is no covariate-adjusted one.
+        is_alone = all(s.figure == source.figure for s, _ in parts if s.owner == source.owner)
+        title = "" if each.label and is_alone and " = " not in title else title
+        names.append((*name_of(project, project.entries[source.owner]), title, each.label))
+    labels = _legend_labels(names)
+    marks, legend = _shared_guides(figures), {}
+    for style, ((source, _, each), label) in enumerate(zip(curves, labels, strict=True)):
+        key = " ".join([source.owner, source.figure, *map(str, source.at.values()), each.name])
+        marks += [replace(mark, style=style) for mark in labelled(each.marks, key)]
+        legend[key] = label
+    captions = grouped(labels, [figure.caption for _, figure, _ in curves])
+    alike = len({figure.caption for figure in figures}) == 1
+    caption = " ".join(text if alike else f"{whose}: {text}" for text, whose in captions.items())
+    if len(set(titles)) == 1:
+        caption = f"{titles[0]}. {caption}".strip()
+    axes = _common_axis(figures, 0), _common_axis(figures, 1)
+    return Figure("", name, *axes, marks, caption, figures[0].square), legend
+
+
+def _without_shared_words(titles: Sequence[str]) -> list[str]:
+    """ "ROC curves" and "ROC curve at age = 40" leave nothing and "at age = 40"."""
+
+    def stems(title: str) -> list[str]:
+        return [word.casefold().rstrip("s") for word in title.split()]
+
+    # In "age = 40" and "age = 55" the shared words are needed.
+    shared = set.intersection(*({*stems(re.sub(r"\S+ = \S+", "", each))} for each in titles))
+    return [
+        " ".join(
+            w for w, stem in zip(t.split(), stems(t), strict=True) if stem not in shared
+        ).strip(":")
+        for t in titles
+    ]
+
+
+def _legend_labels(names: Sequence[tuple[str, str, str, str, str]]) -> list[str]:
+    """From each curve's dataset, marker, method, figure title and own label."""
+    if len(names) == 1:
+        _, marker, method, _, label = names[0]
+        return [", ".join(filter(None, (marker, method, label)))]
+    labels = distinct_names(names)
+    return [
+        f"{label} ({labels[: i + 1].count(label)})".strip() if labels.count(label) > 1 else label
+        for i, label in enumerate(labels)
+    ]
+
+
+def _shared_guides(figures: Sequence[Figure]) -> list[Mark]:
+    """Reference lines that hold for every figure. One's prevalence, say, need not be another's."""
+    guides = [[m for m in f.marks if isinstance(m, Line) and m.style == GUIDE] for f in figures]
+    return [
+        line
+        for line in guides[0]
+        if all(any(np.array_equal(line.y, other.y) for other in each) for each in guides)
+    ]
+
+
+def _common_axis(figures: Sequence[Figure], side: int) -> Axis:
+    axes = [(figure.x, figure.y)[side] for figure in figures]
+    ends = [end for figure in figures for end in limits(figure, side)]
+    log = all(axis.log for axis in axes)
+    labels = (axis.label if log else axis.label.removesuffix(" (log scale)") for axis in axes)
+    return Axis(" / ".join(dict.fromkeys(labels)), (min(ends), max(ends)), log)

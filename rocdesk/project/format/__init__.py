@@ -1,0 +1,1 @@
+"""The project file: its schema, its checks and its migrations."""

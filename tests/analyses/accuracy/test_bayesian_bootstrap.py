@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from scipy import stats
+
+from rocdesk.kernels.resampling.bayesian_bootstrap import bootstrap_rocs
+from rocdesk.models.core.curves import INNER_FPR
+from rocdesk.models.ranks import bayesian_bootstrap, empirical
+from rocdesk.task import Progress
+from tests.support.analyses import analyse, pair_scores, sample_of, shared_table, tied_groups
+
+
+def test_segfr_matches_the_published_interval():
+    table = shared_table("segfr_lung")
+    auc = analyse("bayesian-bootstrap", table, marker="neg_log_segfr").estimates["auc"]
+    # Inácio de Carvalho, Jara and de Carvalho (2015), section 5.
+    assert auc.estimate == pytest.approx(0.792, abs=0.005)
+    assert (auc.lower, auc.upper) == pytest.approx((0.731, 0.848), abs=0.01)
+
+
+@given(tied_groups)
+def test_draws_average_to_the_empirical_area(groups):
+    curve = empirical.segments(sample_of(*groups))
+    fpr = (np.arange(500) + 0.5) / 500
+    areas, curves = bootstrap_rocs(curve.controls, curve.cases, fpr, np.random.default_rng(0), 2000)
+    error = areas.std() / 2000**0.5
+    assert areas.mean() == pytest.approx(pair_scores(*groups).mean(), abs=4 * error + 1e-12)
+    assert curves.mean(axis=0) == pytest.approx(areas, abs=1e-3)  # half a step of the grid
+
+
+def test_limits_match_weights_on_every_subject():
+    rng = np.random.default_rng(2)
+    controls, cases = rng.normal(size=30).round(1), rng.normal(1.5, 1, 20).round(1)
+    q, r = (rng.dirichlet(np.ones(n), 100_000) for n in (30, 20))
+    direct = ((q @ pair_scores(controls, cases)) * r).sum(axis=1)
+    auc = bayesian_bootstrap.fit(sample_of(controls, cases), 0.9, 1, Progress(), 100_000).auc
+    assert (auc.lower, auc.upper) == pytest.approx(np.quantile(direct, [0.05, 0.95]), abs=0.002)
+
+
+def test_band_is_a_beta_where_the_curve_is_flat():
+    # Three of five cases lie above every control and two below: the height is Beta(3, 2).
+    fit = bayesian_bootstrap.fit(sample_of([3, 4, 5], [1, 2, 6, 7, 8]), 0.95, 1, Progress(), 50_000)
+    at, curve = len(INNER_FPR) // 2, fit.roc.curve
+    expected = (0.6, *stats.beta(3, 2).interval(0.95))
+    assert (curve.estimate[at], curve.lower[at], curve.upper[at]) == pytest.approx(
+        expected, abs=0.007
+    )

@@ -1,0 +1,1 @@
+"""The panel of an analysis, and its running."""

@@ -1,0 +1,292 @@
+"""One editor for each kind of declared option."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSizePolicy, QWidget
+
+from rocdesk.data.samples.classes import plain_order
+from rocdesk.data.samples.coding import plain_positive
+from rocdesk.data.table.table import Table
+from rocdesk.data.text.lists import joined_list, shortened, split_list
+from rocdesk.data.text.numbers import category_key
+from rocdesk.options import Option, as_tuple
+from ui.common import labels
+from ui.common.controls import ComboBox, stack
+
+
+def _captions(table: Table | None) -> dict[str, str]:
+    """Each column's name, with its label: SPSS and Stata names are often mere codes."""
+    texts = {} if table is None else {name: table.column(name).label for name in table.columns}
+    return {
+        name: name if text.casefold() in ("", name.casefold()) else f"{name} – {text}"
+        for name, text in texts.items()
+    }
+
+
+def _categories(table: Table | None, source: str | None) -> dict[str, str]:
+    """The categories of a column that has few, each with its code if it has one."""
+    if table is None or not source:
+        return {}
+    return {
+        name: table.column(source).labels.caption(name) for name in table.few_categories(source)
+    }
+
+
+def _named(table: Table | None, source: str | None, texts: Sequence[str]) -> list[str]:
+    """The categories that the texts name, in whatever spelling or by their codes."""
+    by_key = {category_key(name): name for name in _categories(table, source)}
+    if table is None or not source or not by_key:
+        return []
+    keys = map(category_key, table.column(source).labels.labels_of(texts))
+    return [by_key[key] for key in keys if key in by_key]
+
+
+class Editor(QWidget):
+    """`edited` carries the option's name and raw value, and fires for the user's changes only."""
+
+    edited = Signal(str, object)
+
+    def __init__(self, option: Option) -> None:
+        super().__init__()
+        self.option = option
+        self.is_needed = True
+        self.setToolTip(labels.rich(option.help))
+        self._layout = stack(self, spacing=2)
+
+    def _add(self, widget: QWidget, heading: str = "") -> None:
+        if heading:
+            self._layout.addWidget(labels.label(heading, scale=0.92, quiet=True))
+        self._layout.addWidget(widget)
+        widget.setAccessibleName(self.option.label)
+        if self.focusProxy() is None:
+            self.setFocusProxy(widget)
+
+    def display(self, table: Table | None, values: Mapping[str, Any]) -> None:
+        raise NotImplementedError
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it starts with a list from which nothing has been chosen."""
+        first = self.focusProxy()
+        return isinstance(first, ComboBox) and first.isEnabled() and first.currentIndex() < 0
+
+
+class PickEditor(Editor):
+    """One of the declared choices, of the table's columns, or of a column's categories."""
+
+    def __init__(self, option: Option) -> None:
+        super().__init__(option)
+        self.box = ComboBox()
+        self.box.activated.connect(self._pick)
+        self._items: dict[str | None, str] = {}
+        self._add(self.box)
+
+    def display(self, table: Table | None, values: Mapping[str, Any]) -> None:
+        option = self.option
+        value = values.get(option.name) or option.default
+        items: dict[str | None, str] = {}
+        if option.kind == "choice":
+            items |= {} if option.default else {None: option.unset.capitalize()}
+            items.update(option.choices.items())
+        elif table is not None and option.kind == "column":
+            items |= {None: option.unset.capitalize()} if option.optional else {}
+            items.update(_captions(table).items())
+        elif table is not None and (source := values.get(option.source)):
+            categories = _categories(table, source)
+            items |= {None: option.unset.capitalize()} if option.optional else {}
+            items.update(categories.items())
+            if value:
+                value = next(iter(_named(table, source, as_tuple(value))), "")
+            elif not (option.optional or values.get(option.excludes)):
+                value = plain_positive(list(categories))
+        if [*items.items()] != [*self._items.items()]:
+            self._items = items
+            self.box.clear()
+            self.box.addItems(list(items.values()))
+        self.box.setEnabled(bool(items))
+        self.box.setCurrentIndex(list(items).index(value) if value in items else -1)
+
+    def _pick(self, index: int) -> None:
+        self.edited.emit(self.option.name, list(self._items)[index])
+
+
+class CategoriesEditor(PickEditor):
+    """The cases or the controls. Of two values one is picked; of more, any may be ticked."""
+
+    def __init__(self, option: Option) -> None:
+        super().__init__(option)
+        self._pool: list[QCheckBox] = []
+        self.ticks: dict[str, QCheckBox] = {}
+        self.left_out = labels.label(quiet=True)
+        self._layout.addWidget(self.left_out)
+
+    def _add_tick(self) -> None:
+        tick = QCheckBox()
+        tick.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        tick.clicked.connect(self._tick)
+        self._layout.insertWidget(self._layout.count() - 1, tick)
+        self.setTabOrder(self._pool[-1] if self._pool else self.box, tick)
+        self._pool.append(tick)
+
+    def display(self, table: Table | None, values: Mapping[str, Any]) -> None:
+        super().display(table, values)
+        option, source = self.option, values.get(self.option.source)
+        given, rival = (as_tuple(values.get(name)) for name in (option.name, option.excludes))
+        chosen, taken = _named(table, source, given), _named(table, source, rival)
+        captions = _categories(table, source)
+        if len(captions) <= 2 and len(given) <= (0 if option.optional else 1):
+            captions = {}
+        while len(self._pool) < len(captions):
+            self._add_tick()
+        self.ticks = dict(zip(captions, self._pool, strict=False))
+        for place, tick in enumerate(self._pool):
+            tick.setVisible(place < len(captions))
+        for name, tick in self.ticks.items():
+            tick.setText(labels.literal(captions[name]))
+            tick.setAccessibleName(f"{option.label}: {captions[name]}")
+            tick.setChecked(name in chosen)
+            tick.setEnabled(name in chosen or name not in taken)
+        self.box.setVisible(not captions)
+        self.setFocusProxy(self._pool[0] if captions else self.box)
+        self.is_needed = bool(captions) or not option.optional
+        others = [name for name in captions if name not in chosen and name not in taken]
+        self.left_out.setText(f"Left out: {shortened(others, 6)}")
+        self.left_out.setVisible(bool(option.optional and chosen and taken and others))
+
+    def _tick(self) -> None:
+        ticked = [name for name, tick in self.ticks.items() if tick.isChecked()]
+        self.edited.emit(self.option.name, self.option.parse(ticked))
+
+
+class ChecksEditor(Editor):
+    def __init__(self, option: Option) -> None:
+        super().__init__(option)
+        self.boxes = {name: QCheckBox(label) for name, label in option.choices.items()}
+        for box in self.boxes.values():
+            box.clicked.connect(self._tick)
+            self._add(box)
+            box.setAccessibleName(box.text())
+
+    def display(self, table: Table | None, values: Mapping[str, Any]) -> None:
+        for name, box in self.boxes.items():
+            box.setChecked(name in (values.get(self.option.name) or self.option.default))
+
+    def _tick(self) -> None:
+        self.edited.emit(self.option.name, [n for n, box in self.boxes.items() if box.isChecked()])
+
+
+class ColumnsEditor(Editor):
+    """A list for each chosen column, and one more with which to add another."""
+
+    def __init__(self, option: Option) -> None:
+        super().__init__(option)
+        self.boxes: list[ComboBox] = []
+        self._captions: dict[str, str] = {}
+        self._add_box()
+
+    def _add_box(self) -> None:
+        box = ComboBox()
+        box.addItems(["(None)", *self._captions.values()])
+        box.activated.connect(self._pick)
+        self._add(box)
+        if self.boxes:
+            self.setTabOrder(self.boxes[-1], box)
+        self.boxes.append(box)
+
+    def display(self, table: Table | None, values: Mapping[str, Any]) -> None:
+        captions = _captions(table)
+        columns = list(captions)
+        chosen = self.option.parse(values.get(self.option.name))
+        while len(self.boxes) <= len(chosen):
+            self._add_box()
+        for index, box in enumerate(self.boxes):
+            if [*captions.items()] != [*self._captions.items()]:
+                box.clear()
+                box.addItems(["(None)", *captions.values()])
+            known = index < len(chosen) and chosen[index] in columns
+            box.setCurrentIndex(columns.index(chosen[index]) + 1 if known else -1)
+            is_gone = index < len(chosen) and not known
+            box.setPlaceholderText(f"{chosen[index]} (deleted)" if is_gone else "Add a column…")
+            box.setVisible(index <= len(chosen))
+        self._captions = captions
+
+    def _pick(self) -> None:
+        columns = list(self._captions)
+        chosen = [columns[box.currentIndex() - 1] for box in self.boxes if box.currentIndex() > 0]
+        self.edited.emit(self.option.name, chosen)
+
+
+class OrderEditor(Editor):
+    """Three of a column's categories. Picking one that already has a place swaps the two."""
+
+    PLACES = ("Healthiest", "Middle", "Most diseased")
+
+    def __init__(self, option: Option) -> None:
+        super().__init__(option)
+        self.boxes = [ComboBox() for _ in self.PLACES]
+        self._categories: list[str] = []
+        self._chosen: list[str] = []
+        for box, place in zip(self.boxes, self.PLACES, strict=True):
+            self._add(box, place)
+            box.setAccessibleName(f"{option.label}: {place.lower()}")
+            box.activated.connect(self._pick)
+
+    def display(self, table: Table | None, values: Mapping[str, Any]) -> None:
+        source = values.get(self.option.source) or ""
+        captions = _categories(table, source)
+        categories = list(captions)
+        self._chosen = _named(table, source, split_list(values.get(self.option.name) or ""))
+        if table is not None and categories and not self._chosen:
+            self._chosen = plain_order(table.column(source))
+        for place, box in enumerate(self.boxes):
+            if categories != self._categories:
+                box.clear()
+                box.addItems(list(captions.values()))
+            filled = place < len(self._chosen)
+            box.setCurrentIndex(categories.index(self._chosen[place]) if filled else -1)
+            box.setEnabled(bool(categories) and place <= len(self._chosen))
+        self._categories = categories
+
+    def _pick(self, index: int) -> None:
+        place = [box is self.sender() for box in self.boxes].index(True)
+        picked, chosen = self._categories[index], [*self._chosen, ""][: len(self.boxes)]
+        if picked in chosen:
+            chosen[chosen.index(picked)] = chosen[place]
+        chosen[place] = picked
+        chosen = list(filter(None, chosen))
+        if len(left := [each for each in self._categories if each not in chosen]) == 1:
+            chosen += left
+        self.edited.emit(self.option.name, joined_list(chosen[: len(self.boxes)]))
+
+
+class TextEditor(Editor):
+    """Keeps what was typed; the option's own validation explains a mistake."""
+
+    def __init__(self, option: Option) -> None:
+        super().__init__(option)
+        self.field = QLineEdit(placeholderText=option.show(option.default))
+        self.field.editingFinished.connect(self._finish)
+        self._add(self.field)
+
+    def display(self, table: Table | None, values: Mapping[str, Any]) -> None:
+        value = values.get(self.option.name)
+        self.field.setText("" if value is None else self.option.show(value))
+
+    def _finish(self) -> None:
+        if self.field.isModified():
+            self.field.setModified(False)
+            self.edited.emit(self.option.name, self.field.text().strip() or None)
+
+
+def editor_for(option: Option) -> Editor:
+    if option.kind in ("column", "category", "choice"):
+        return PickEditor(option)
+    editors = {
+        "categories": CategoriesEditor,
+        "choices": ChecksEditor,
+        "columns": ColumnsEditor,
+        "order": OrderEditor,
+    }
+    return editors.get(option.kind, TextEditor)(option)

@@ -1,0 +1,155 @@
+"""Widgets for the parts of a result that are not figures."""
+
+import html
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QFrame, QPushButton, QWidget
+
+from rocdesk.report.content.cells import numeric_columns, shown
+from rocdesk.results import formats
+from rocdesk.results.tree import Cell, NewColumn, Note, Result, Section, Table
+from ui.common import labels, theme
+from ui.common.controls import line_up, stack
+from ui.common.table_copying import TableTitle
+
+_VERTICAL = {"th": "bottom", "td": "top"}
+
+
+class HeadlineView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._title = labels.label(scale=1.15, quiet=True)
+        self.estimate = labels.label(scale=2, bold=True)
+        self.interval = labels.label(scale=1.25)
+        self._summary = labels.label()
+        self._coding = labels.label(quiet=True)
+        self.font_notice = labels.notice()
+        self.estimate.setWordWrap(False)
+        self.interval.setContentsMargins(10, 0, 0, 3)
+        numbers = QWidget()
+        row = line_up(numbers)
+        row.addWidget(self.estimate)
+        row.addWidget(self.interval, 1, Qt.AlignmentFlag.AlignBottom)
+        stack(
+            self, self._title, numbers, self._summary, self._coding, self.font_notice
+        ).addStretch()
+
+    def display(self, result: Result) -> None:
+        numbers = (
+            formats.headline(result.estimates[result.headline]) if result.headline else ("", "")
+        )
+        lines = (self._title, self.estimate, self.interval, self._summary, self._coding)
+        for label, text in zip(
+            lines, (result.title, *numbers, result.summary, result.coding), strict=True
+        ):
+            label.setText(text)
+            label.setVisible(bool(text))
+        # Between them, these name every column and category of the analysis.
+        written = [result.title, result.summary, result.coding, result.methods, result.findings]
+        written += [*result.estimates, *(each.label for each in result.estimates.values())]
+        self.font_notice.setText(labels.missing_characters("".join(written), self.font()))
+        self.font_notice.setVisible(bool(self.font_notice.text()))
+
+
+class HeadingView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.title = labels.label(scale=1.25, bold=True)
+        rule = QFrame(frameShape=QFrame.Shape.HLine)
+        rule.setForegroundRole(QPalette.ColorRole.Mid)
+        stack(self, self.title, rule).addStretch()
+
+    def display(self, section: Section) -> None:
+        self.title.setText(section.title)
+
+
+class NoteView(QWidget):
+    """A sentence, with a button if it suggests something."""
+
+    suggested = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._note = Note("")
+        self.text = labels.label()
+        self.button = QPushButton()
+        self.button.clicked.connect(self._accept)
+        self._row = line_up(self, self.text, self.button)
+
+    def display(self, note: Note) -> None:
+        self._note = note
+        self.text.setText(note.text)
+        self.button.setVisible(note.suggestion is not None)
+        self.button.setText(labels.literal(note.suggestion.label) if note.suggestion else "")
+
+    def _accept(self) -> None:
+        self.suggested.emit(self._note.suggestion)
+
+
+class WarningView(NoteView):
+    def __init__(self) -> None:
+        super().__init__()
+        self._row.setContentsMargins(12, 8, 12, 8)
+        self.setBackgroundRole(QPalette.ColorRole.ToolTipBase)
+        self.setAutoFillBackground(True)
+
+
+class NewColumnView(QWidget):
+    """The button that adds a result's values to its dataset."""
+
+    wanted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._offer: NewColumn | None = None
+        self.button = QPushButton()
+        self.button.clicked.connect(self._want)
+        line_up(self, self.button).addStretch(100)
+
+    def display(self, offer: NewColumn) -> None:
+        self._offer = offer
+        self.button.setText(labels.literal(offer.label))
+
+    def _want(self) -> None:
+        self.wanted.emit(self._offer)
+
+
+class TableView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._table = Table("", (), ())
+        self.title = TableTitle()
+        self.title.copy_asked.connect(self.copy)
+        self._body = labels.label()
+        self._body.setTextFormat(Qt.TextFormat.RichText)
+        self._note = labels.label(scale=0.92, quiet=True)
+        stack(self, self.title, self._body, self._note).addStretch()
+
+    def copy(self) -> None:
+        self.title.copy(self._table)
+
+    def display(self, table: Table) -> None:
+        rule = f"border-bottom: 1px solid {theme.colour(QPalette.ColorRole.Mid).name()}"
+        self._table, numeric = table, numeric_columns(table)
+
+        def cell(tag: str, column: int, content: Cell) -> str:
+            right = numeric[column]
+            indent = f"; padding-left: {10 if right else 14}px" * (
+                column > 0 and numeric[column - 1]
+            )
+            wrap = "normal" if isinstance(content, str) else "nowrap"
+            place = f'align="{"right" if right else "left"}" valign="{_VERTICAL[tag]}"'
+            text = html.escape(shown(content))
+            return f'<{tag} {place} style="{rule}; white-space: {wrap}{indent}">{text}</{tag}>'
+
+        rows = [
+            "".join(cell(tag, *pair) for pair in enumerate(row))
+            for tag, row in [("th", table.columns), *(("td", row) for row in table.rows)]
+        ]
+        self.title.label.setText(table.title)
+        self._body.setText(
+            '<table width="100%" cellpadding="4" style="border-collapse: collapse">'
+            f"<tr>{'</tr><tr>'.join(rows)}</tr></table>"
+        )
+        self._note.setText(table.note)

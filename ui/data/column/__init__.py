@@ -1,0 +1,1 @@
+"""One column's summary and settings."""

@@ -1,0 +1,1 @@
+"""Figures on screen, and the dialogs that edit, combine and export them."""
