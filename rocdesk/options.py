@@ -117,7 +117,7 @@ class Option:
         # In "1,5 2,5", "0,05" and "1,000" they are hardly meant to.
         if has_tight_comma and (len(text.split()) > 1 or re.search(r",0\d", text)):
             raise InputError(f"{self.label} ({self.flag}) is unclear: “{text}”.{hint}")
-        return [self._number(part, hint * bool(has_tight_comma)) for part in _parts(text)]
+        return [self._number(part, hint if has_tight_comma else "") for part in _parts(text)]
 
     def _number(self, value: Any, hint: str = "") -> float:
         low, high = self.limits

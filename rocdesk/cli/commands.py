@@ -100,7 +100,9 @@ def _check_replaceable(path: Path) -> None:
 
 def _check_exports(arguments: argparse.Namespace, source: Path | None) -> None:
     wanted = [(path, [*FORMATS.values()]) for path in arguments.report]
-    for path, suffixes in wanted + [(arguments.draws_csv, ["csv"])] * bool(arguments.draws_csv):
+    if arguments.draws_csv:
+        wanted.append((arguments.draws_csv, ["csv"]))
+    for path, suffixes in wanted:
         check_destination(path, suffixes)
         if source and source.exists() and path.exists() and path.samefile(source):
             raise InputError(f"{path.name} holds the data. Give the export another name.")
@@ -184,7 +186,9 @@ def _report(arguments: argparse.Namespace) -> None:
             continue
         dataset = project.dataset_of(entry)
         name = None if dataset is None else dataset.name
-        remarks = [OUT_OF_DATE.text] * entry.out_of_date + [f"Data: {name}"] * bool(name)
+        remarks = [OUT_OF_DATE.text] if entry.out_of_date else []
+        if name:
+            remarks.append(f"Data: {name}")
         texts.append(as_text(result, remarks))
         if entry.out_of_date:
             result = replace(result, warnings=[OUT_OF_DATE, *result.warnings])

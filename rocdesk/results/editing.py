@@ -123,8 +123,8 @@ def _marks(figure: Figure, series: Sequence[Series], edits: Edits) -> list[Mark]
 
 def _true_caption(caption: str, edits: Edits) -> str:
     """Without the sentences that the edits have made false."""
-    false = [r"\b[Bb]ands?\b|\b[Ss]haded\b"] * (not edits.get("bands", True))
-    false += ["^Off the axis"] * bool(edits.keys() & {"x_from", "x_to"})
+    false = [r"\b[Bb]ands?\b|\b[Ss]haded\b"] if not edits.get("bands", True) else []
+    false += ["^Off the axis"] if edits.keys() & {"x_from", "x_to"} else []
     sentences = re.split(r"(?<=\.) ", caption)
     return " ".join(s for s in sentences if not any(re.search(each, s) for each in false))
 

@@ -135,8 +135,10 @@ class TableView(QWidget):
 
         def cell(tag: str, column: int, content: Cell) -> str:
             right = numeric[column]
-            indent = f"; padding-left: {10 if right else 14}px" * (
-                column > 0 and numeric[column - 1]
+            indent = (
+                f"; padding-left: {10 if right else 14}px"
+                if column > 0 and numeric[column - 1]
+                else ""
             )
             wrap = "normal" if isinstance(content, str) else "nowrap"
             place = f'align="{"right" if right else "left"}" valign="{_VERTICAL[tag]}"'

@@ -91,7 +91,9 @@ class DataView(QWidget):
         if problems:
             name = column.name if column and column.name in problems else next(iter(problems))
             others = len(problems) - 1
-            text = problems[name] + f" Also marked ⚠: {counted(others, 'column')}." * bool(others)
+            text = problems[name] + (
+                f" Also marked ⚠: {counted(others, 'column')}." if others else ""
+            )
             if self.view.cells.editable:
                 self.warning.display(Note(text, Suggestion("Resolve…", {"column": name})))
             else:

@@ -89,7 +89,7 @@ class FigureActions(QObject):
     def export(self, source: Source) -> None:
         project = self._project
         if entry := project.entries.get(source.owner):
-            warnings = [OUT_OF_DATE.text] * entry.out_of_date
+            warnings = [OUT_OF_DATE.text] if entry.out_of_date else []
         else:
             warnings = composed.warnings(project, source.owner)
         figure = composed.drawn(project, source)

@@ -114,7 +114,7 @@ class ExportDialog(PreviewDialog):
         across, up = (
             round(mm * self.dpi.value() / drawing.MM_PER_INCH) for mm in self.paper.size_mm
         )
-        pixels = f"{across:,} × {up:,} pixels. " * bool(has_pixels and up)
+        pixels = f"{across:,} × {up:,} pixels. " if has_pixels and up else ""
         self.outcome.setText(f"{pixels}The caption is not drawn: journals set it themselves.")
 
     def submit(self) -> None:

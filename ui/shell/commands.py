@@ -182,11 +182,11 @@ def _analysis_and_view(window: Window) -> list[Command]:
     return [
         *(
             Command(
-                (*NEW_ANALYSIS, *[question] * (len(analyses) > 1)),
+                (*NEW_ANALYSIS, *([question] if len(analyses) > 1 else [])),
                 each.method,
                 partial(space.add_analysis, each),
                 enabled=(lambda: bool(space.project.datasets)) if each.needs_data else lambda: True,
-                caption=f"{question} – {each.method}" * (len(analyses) == 1),
+                caption=f"{question} – {each.method}" if len(analyses) == 1 else "",
             )
             for question, analyses in by_question().items()
             for each in analyses

@@ -117,7 +117,8 @@ def run(panel: Panel, options: Options, progress: Progress) -> Result:
         estimates=estimates,
         headline="auc",
         sections=[Section("Accuracy", [figure, estimates_table(rows, note)])],
-        warnings=cautions.direction(sample, auc) + [few] * bool(found.freedom + 1 < _FEW_SUBJECTS),
+        warnings=cautions.direction(sample, auc)
+        + ([few] if found.freedom + 1 < _FEW_SUBJECTS else []),
         methods=_methods(panel, options, estimates),
         findings=writeup.paragraph(
             writeup.included(panel.n),

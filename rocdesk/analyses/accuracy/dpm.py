@@ -95,7 +95,7 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         options,
         progress,
         note="The posterior mean under a Dirichlet process mixture of normals for each group"
-        f"{', with a point mass at each limit' * bool(fit.limits.ends)}. "
+        f"{', with a point mass at each limit' if fit.limits.ends else ''}. "
         + sampling.verdict(posterior.run),
         methods=f"{methods} In a prior predictive check of {prior_draws.DRAWS:,} draws, the AUC "
         f"had {prior_auc}.",

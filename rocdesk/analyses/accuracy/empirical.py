@@ -124,5 +124,5 @@ ANALYSIS = Analysis(
     rehearse=methods.rehearse,
     is_quick=is_quick,
     needs_kernels=lambda options: options.needs_kernels or bool(options.bootstrap),
-    unused=lambda options: ["replicates"] * (not options.bootstrap),
+    unused=lambda options: ["replicates"] if not options.bootstrap else [],
 )

@@ -66,7 +66,7 @@ def _methods(sample: TwoGroups, categories: int, trapezoid: Estimate, tested: bo
         f"and Alf, 1969). The {formats.percent(trapezoid.level)} confidence interval of the area "
         "under it (AUC) was formed on the probit scale, from the expected information.",
         empirical_text.TWO_SIDED,
-        "Goodness of fit was tested by the deviance." * tested,
+        tested and "Goodness of fit was tested by the deviance.",
         "The empirical (trapezoidal) AUC was computed for comparison.",
         empirical_text.interval(trapezoid.level),
     )

@@ -100,8 +100,9 @@ def _methods(sample: TwoGroups, fit: ordered.OrderedFit, ranks: Estimate, option
         "distribution, each a Dirichlet process mixture of normal distributions (Ferguson, 1973).",
         mixture_text.scale(fit.scored),
         mixture_text.ties(posterior, fit.scored),
-        f"In a group of {ordered.BINNED_FROM} or more, values counted as interval-censored in "
-        f"about {ordered.BINS} bins." * (max(map(len, sample.groups)) >= ordered.BINNED_FROM),
+        max(map(len, sample.groups)) >= ordered.BINNED_FROM
+        and f"In a group of {ordered.BINNED_FROM} or more, values counted as interval-censored in "
+        f"about {ordered.BINS} bins.",
         "With the scale rising towards disease, the priors of the controls' mixture were: "
         f"{controls}. Those of the second were: {rival}.",
         mixture_text.PARAMETERS,

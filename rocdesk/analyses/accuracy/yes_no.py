@@ -60,8 +60,11 @@ class TwoByTwo:
         return (
             f"{self.status.describe(self.controls, self.cases)} Positive if {self.marker} = "
             f"{self.result}."
-            + f" Excluded for a missing value: {formats.counted(excluded, 'row')}."
-            * bool(excluded)
+            + (
+                f" Excluded for a missing value: {formats.counted(excluded, 'row')}."
+                if excluded
+                else ""
+            )
         )
 
 

@@ -46,8 +46,7 @@ def methods(panel: Panel, options: Options) -> str:
         writeup.missing(panel.n["excluded"], "marker or reference standard"),
         f"The {len(names)} markers ({series(names)}) were combined in three ways, with the "
         f"{NAMES[options.score]} as the main one.",
-        f"Markers that did not vary ({series(panel.constant)}) were left out."
-        * bool(panel.constant),
+        panel.constant and f"Markers that did not vary ({series(panel.constant)}) were left out.",
         "Each marker entered as it was or by a logarithm, shifted if need be, whichever was nearer "
         "to normal within the groups; it was winsorised at the ends of the range that spans both "
         "groups' central 80%, each moved outwards by the distance between them (about four "
@@ -62,7 +61,7 @@ def methods(panel: Panel, options: Options) -> str:
         "each group, with covariances shrunk towards the pooled one and the number of components "
         "chosen by BIC.",
         f"Accuracy was estimated by stratified {folds}-fold cross-validation"
-        + f", repeated {repeats} times" * (repeats > 1)
+        + (f", repeated {repeats} times" if repeats > 1 else "")
         + ", with AUCs computed within folds and averaged. Every data-driven choice, including "
         "that of the best single marker and its direction, was made anew within each training set.",
         empirical.interval(
@@ -91,7 +90,7 @@ def findings(
         f"{NAMES[others[1]]}.",
         formula
         and f"The {NAMES[score]} was {formula}"
-        + ", where log is the natural logarithm" * ("log(" in formula)
+        + (", where log is the natural logarithm" if "log(" in formula else "")
         + ".",
     )
 

@@ -110,7 +110,7 @@ def _estimates(outcome: Outcome, mcclish: Rows) -> dict[str, Estimate]:
     for procedure, rows in outcome.tests.items():
         for pair, each in rows.items():
             each = replace(
-                each, label=f"{noun} difference" + f" ({pair})" * (len(outcome.pairs) > 1)
+                each, label=f"{noun} difference" + (f" ({pair})" if len(outcome.pairs) > 1 else "")
             )
             estimates.setdefault(_pair_key(outcome, procedure), each)
             estimates[_pair_key(outcome, procedure, pair)] = each

@@ -59,8 +59,9 @@ def _methods(screen: Screen, level: float) -> str:
     return writeup.paragraph(
         writeup.coding(screen.status),
         writeup.directions(screen.signs),
-        "Each marker was analysed in the subjects for whom both it and disease status were known."
-        * bool(gaps),
+        gaps
+        and "Each marker was analysed in the subjects for whom both it and disease status were "
+        "known.",
         empirical_text.ESTIMATED,
         empirical_text.interval(level),
         "Markers were ranked by the two-sided test against an AUC of 0.5 that inverts this "
@@ -84,8 +85,9 @@ def _findings(screen: Screen, areas: dict[str, Estimate], rates: Floats, level: 
         writeup.included(screen.n),
         _discoveries(rates, level, "differed"),
         f"The evidence was strongest for {'; then '.join(texts)}.",
-        f"A further {writeup.was(unusable, 'marker')} left out for having too few values or no "
-        "variation." * bool(unusable),
+        unusable
+        and f"A further {writeup.was(unusable, 'marker')} left out for having too few values or no "
+        "variation.",
     )
 
 
@@ -123,8 +125,11 @@ def run(screen: Screen, options: Level, progress: Progress) -> Result:
         estimates={f"auc[{name}]": auc for name, auc in areas.items()},
         headline=None,
         sections=[Section("Accuracy", [table, areas_forest(areas, "AUC", Span())])],
-        warnings=[Note(f"Left out {counted(len(unusable), 'marker')} with {reason}.")]
-        * bool(unusable),
+        warnings=(
+            [Note(f"Left out {counted(len(unusable), 'marker')} with {reason}.")]
+            if unusable
+            else []
+        ),
         details={"false_discovery_rate": dict(zip(found, rates.tolist(), strict=True))},
         methods=_methods(screen, level),
         findings=_findings(screen, areas, rates, level),

@@ -56,16 +56,22 @@ def _margin_note(first: str, rows: Rows, options: Options) -> str:
     alpha = (1 - options.level) / 2
     shown = non_inferior(rows, options)
     named = shown or [name for name in rows if name not in untested]
-    verdict = ("shown" if shown else "not shown") + f" for {'; '.join(named)}" * (len(rows) > 1)
+    verdict = ("shown" if shown else "not shown") + (
+        f" for {'; '.join(named)}" if len(rows) > 1 else ""
+    )
     wider = (
-        "The interval uses the error that the difference would have at the margin. A lower area "
-        "has a larger error, so this interval may be wider than the first table's. "
-    ) * (options.span is None)
+        (
+            "The interval uses the error that the difference would have at the margin. A lower "
+            "area has a larger error, so this interval may be wider than the first table's. "
+        )
+        if options.span is None
+        else ""
+    )
     return (
         f"{wider}Each p is one-sided, for the alternative that the area of {first} falls short "
         f"of the other by less than {options.margin:g}. At the one-sided {alpha:.3g} level, "
         f"non-inferiority is {verdict}."
-    ) + f" It cannot be tested for {'; '.join(untested)}: {cause}" * bool(untested)
+    ) + (f" It cannot be tested for {'; '.join(untested)}: {cause}" if untested else "")
 
 
 def _overall_note(outcome: Outcome) -> Note:

@@ -28,8 +28,8 @@ def _differences(outcome: Outcome, options: Options) -> str:
     if options.span:
         how = (
             "Intervals for differences were recovered from those of the two areas"
-            f"{' and their correlation' * panel.paired} (Zou and Donner, 2008), and p values by "
-            "inverting them."
+            f"{' and their correlation' if panel.paired else ''} (Zou and Donner, 2008), and p "
+            "values by inverting them."
         )
     elif panel.subjects:
         how = (
@@ -69,7 +69,7 @@ def _multiplicity(outcome: Outcome, options: Options) -> str:
 def _non_inferiority(options: Options, first: str) -> str:
     return paragraph(
         f"Non-inferiority of {first} was tested with a margin of {options.margin:g} in the "
-        f"{'raw partial ' * bool(options.span)}AUC, at the one-sided "
+        f"{'raw partial ' if options.span else ''}AUC, at the one-sided "
         f"{formats.percent(round((1 - options.level) / 2, 9))} level.",
         not options.span and "That test used the variance that would hold at the margin.",
     )
@@ -106,17 +106,20 @@ def _areas(outcome: Outcome, span: Span | None) -> str:
     names = outcome.ranking if len(by_name) > 2 else list(by_name)
     texts = [
         f"{text} for {each.name}"
-        + f" ({each.sample.cases.size:,} cases, {each.sample.controls.size:,} controls)"
-        * (not panel.paired)
+        + (
+            f" ({each.sample.cases.size:,} cases, {each.sample.controls.size:,} controls)"
+            if not panel.paired
+            else ""
+        )
         for text, each in zip(
             writeup.in_turn(outcome.areas[x] for x in names),
             map(by_name.__getitem__, names),
             strict=True,
         )
     ]
-    marker = f" of {panel.series[0].sample.marker}" * (not panel.paired)
+    marker = f" of {panel.series[0].sample.marker}" if not panel.paired else ""
     noun = f"raw partial AUC{marker} over {span}" if span else f"AUC{marker}"
-    return f"The {noun}{f', by {panel.group},' * (not panel.paired)} was {series(texts)}."
+    return f"The {noun}{f', by {panel.group},' if not panel.paired else ''} was {series(texts)}."
 
 
 def _overall(test: Mapping[str, Any]) -> str:

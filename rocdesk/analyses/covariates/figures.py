@@ -53,8 +53,8 @@ def _point_figures(
     level: float,
 ) -> tuple[Figure, Figure, Figure]:
     """The ROC curve, distribution functions and densities. `gap` says why it extrapolates."""
-    where = f" at {label}" * bool(label) + " (extrapolation)" * bool(gap)
-    caption = posterior_caption(level) + f" Extrapolation: {gap}." * bool(gap)
+    where = (f" at {label}" if label else "") + (" (extrapolation)" if gap else "")
+    caption = posterior_caption(level) + (f" Extrapolation: {gap}." if gap else "")
 
     def both(curves: Sequence[Curve]) -> list[Mark]:
         return summaries(
@@ -100,7 +100,7 @@ def explore(state: Mapping[str, Any], values: Mapping[str, Any]) -> list[Figure 
     text = "{} ({})".format(*formats.headline(auc)) + f", from {accuracy.auc.size} stored draws."
     caption = posterior_caption(level)
     return [
-        Note(text + f" Extrapolation: {gap}." * bool(gap)),
+        Note(text + (f" Extrapolation: {gap}." if gap else "")),
         replace(curve, caption=caption),
         replace(densities, caption=caption),
     ]

@@ -111,10 +111,10 @@ class Options(MixtureOptions, Seed, Level, CovariateRoles):
     def unused(self) -> list[str]:
         curves = CURVES[self.model]
         return [
-            *["degree", "knots", "case_knots"] * (curves != "spline"),
-            *["length_scale"] * (curves != "process"),
-            *["choose", "linear", "prior_sensitivity"] * (curves == "line"),
-            *["sampler", "components"] * (self.model in ("gp", "linear")),
+            *(["degree", "knots", "case_knots"] if curves != "spline" else []),
+            *(["length_scale"] if curves != "process" else []),
+            *(["choose", "linear", "prior_sensitivity"] if curves == "line" else []),
+            *(["sampler", "components"] if self.model in ("gp", "linear") else []),
         ]
 
     def model_for(self, sample: CovariateSample) -> Model:

@@ -102,7 +102,9 @@ class Points:
         return ", ".join(f"{each.name} = {each.text(point[each.name])}" for each in shown)
 
     def marked_label(self, point: Point) -> str:
-        return self.label(point) + " (extrapolation)" * bool(extrapolation(point, self.supports))
+        return self.label(point) + (
+            " (extrapolation)" if extrapolation(point, self.supports) else ""
+        )
 
     def key(self, point: Point) -> str:
         return ",".join(f"{each.name}={each.text(point[each.name])}" for each in self.named)

@@ -61,7 +61,7 @@ def _gap_caption(points: Points, name: str, path: Sequence[Point], group: int | 
     known = [each for each in points.supports if group in (None, each.group)]
     x = [point[name] for point in path if extrapolation(point, known)]
     span = f"{formats.general(min(x), 3)} and {formats.general(max(x), 3)}" if x else ""
-    return f" Between {span} a group has no data: extrapolation." * bool(x)
+    return f" Between {span} a group has no data: extrapolation." if x else ""
 
 
 def _accuracy_section(

@@ -97,7 +97,7 @@ def difference(points: Points, posterior: Posterior, level: float) -> tuple[Esti
     same = points.label(one, [each for each in points.sample.covariates if each not in differing])
     at_one, at_other = (points.label(each, differing) for each in (one, other))
     sentence = (
-        f"The AUC at {at_one} minus that at {at_other}{f', both with {same},' * bool(same)} is "
+        f"The AUC at {at_one} minus that at {at_other}{f', both with {same},' if same else ''} is "
         f"{formats.with_interval(estimate)}; the probability that it is higher at {at_one} is "
         f"{formats.chance(share, draws.size)}."
     )
@@ -141,7 +141,7 @@ def describe_terms(terms: Sequence[Term]) -> str:
     def kind(term: Term) -> str:
         knots = formats.counted(len(term.knots) - 2 * term.size - 2, "interior knot")
         scale = Scale(**term.scale)
-        bend = f", on the scale {scale_text.setting(scale)}" * scale.bent
+        bend = f", on the scale {scale_text.setting(scale)}" if scale.bent else ""
         return (
             {
                 "category": f"{term.size} categories",
@@ -150,7 +150,7 @@ def describe_terms(terms: Sequence[Term]) -> str:
                 "process": f"line plus Gaussian process of length scale {term.length:g}",
             }[term.kind]
             + bend
-            + f", for each {term.by}" * bool(term.by)
+            + (f", for each {term.by}" if term.by else "")
         )
 
     last = {term.covariate: term for term in terms}

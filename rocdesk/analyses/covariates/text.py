@@ -99,19 +99,21 @@ def methods(
         ", and the intervals do not allow for that choice.",
         mixture_text.scale(fit.scored),
         mixture_text.ties(fit.posterior, fit.scored),
-        "The basis of each term was standardised."
-        * (options.settings.rescale and options.model != "linear"),
+        options.settings.rescale
+        and options.model != "linear"
+        and "The basis of each term was standardised.",
         _priors(fit, options),
         _sampling(fit, options),
-        adjusted * ("adjusted_auc" in estimates),
+        "adjusted_auc" in estimates and adjusted,
         "The pooled AUC, which ignores the covariates, was estimated by the Bayesian bootstrap "
         "(Gu et al., 2008).",
         writeup.credible(
             options.level,
             "means (medians for cut-offs, which were chosen from these data by the Youden index)",
         ),
-        "An AUC whose posterior lay at the end of its range with next to no spread was given "
-        f"{empirical.SCORE} instead." * any(e.interval == "confidence" for e in estimates.values()),
+        any(e.interval == "confidence" for e in estimates.values())
+        and "An AUC whose posterior lay at the end of its range with next to no spread was given "
+        f"{empirical.SCORE} instead.",
         mixture_text.CHECKS,
         mixture_text.sensitivity(options),
     )
@@ -121,7 +123,7 @@ def _at_points(points: Points, areas: Mapping[str, Estimate]) -> str:
     labels = [points.marked_label(each) for each in points.reported]
     pairs = list(zip(areas.values(), labels, strict=True))
     others = [each for each in points.sample.covariates if each not in points.named]
-    held = f", holding {points.label(points.typical, others)}" * bool(others)
+    held = f", holding {points.label(points.typical, others)}" if others else ""
     if len(pairs) > _MOST_LISTED:
         ordered = sorted(pairs, key=lambda pair: pair[0].estimate or 0)
         low, high = (f"{stated(each)} at {label}" for each, label in (ordered[0], ordered[-1]))

@@ -109,7 +109,7 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         label, count = criteria[name][0], optimum.corners.size
         for place, corner in enumerate(optimum.corners[: optima.MOST_LISTED].tolist(), 1):
             own = _optimum_estimates(rules, corner, optimum, options)
-            rows.append((label + f" ({place} of {count:,})" * (count > 1), own))
+            rows.append((label + (f" ({place} of {count:,})" if count > 1 else ""), own))
             suffix = f"[{name}]" if place == 1 else f"[{name},{place}]"
             estimates |= {key + suffix: each for key, each in own.items()}
         if count > 1:

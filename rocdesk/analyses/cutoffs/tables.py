@@ -33,7 +33,7 @@ def optima_tables(
     if corrected:
         weights = "Bayesian bootstrap draws" if options.bayesian_weights else "bootstrap samples"
         how += f" The others come from choosing again in {options.replicates:,} {weights}."
-        how += f" {sentences.STOOD_IN}" * stood_in
+        how += f" {sentences.STOOD_IN}" if stood_in else ""
     if options.cost_ratio:
         how += f" A missed case costs {options.cost_ratio:g} times as much as a false alarm."
     tables = [_rules_table(rows, how), _measures_table("Accuracy of the rules", rows, RATES, note)]

@@ -65,7 +65,7 @@ def _intervals(rules: Rules, options: Options, stood_in: bool) -> str:
         f"are percentiles of the optimum in {options.replicates:,} {draws}. The same replicates "
         "estimated the optimism of choosing and judging a cut-off on the same data (Efron, 1983); "
         "the corrected sensitivity and specificity have Wilson's intervals around their values.",
-        sentences.STOOD_IN * stood_in,
+        stood_in and sentences.STOOD_IN,
     )
 
 
@@ -126,13 +126,12 @@ def _youden(rules: Rules, optimum: Optimum, found: Mapping[str, Estimate]) -> st
     return paragraph(
         f"The Youden index was highest for the rule {_rule(cutoff.text or '')}{limits}, which in "
         f"this sample gave {sentences.crosstab(*counts)}.",
-        f"It was the most specific of {count:,} equally good rules." * (count > 1),
+        count > 1 and f"It was the most specific of {count:,} equally good rules.",
         sentences.accuracy(found, "Its modelled sensitivity" if rules.draws else "Its sensitivity"),
-        "The optimism-corrected sensitivity was {}, and specificity {}.".format(
+        corrected
+        and "The optimism-corrected sensitivity was {}, and specificity {}.".format(
             *map(formats.with_interval, corrected)
-        )
-        if corrected
-        else "",
+        ),
     )
 
 

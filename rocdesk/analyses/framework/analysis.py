@@ -106,7 +106,7 @@ class Analysis:
     @property
     def settings(self) -> list[Option]:
         """Its own options, and those that every analysis of a table has."""
-        return [*declared(self.options), *[SPLIT_BY] * self.needs_data]
+        return [*declared(self.options), *([SPLIT_BY] if self.needs_data else [])]
 
     def idle(self, values: Mapping[str, Any]) -> set[str]:
         """The options that a panel need not show. One that has a value stays, to be cleared."""

@@ -42,7 +42,7 @@ def _cutoff(
     table = estimates_table(
         by_label(found),
         "This cut-off has the highest posterior mean of Youden's index."
-        + " Like the AUC, these figures are largely the prior." * unmoved,
+        + (" Like the AUC, these figures are largely the prior." if unmoved else ""),
         f"Positive if {rule}",
     )
     return {"cutoff": Estimate("Cut-off", cutoff), **found}, table
@@ -103,7 +103,10 @@ def run(sample: Unverified, options: Options, progress: Progress) -> Result:
     rule, rule_table = _cutoff(draws, tabulated, level, "AUC" in unmoved)
     effects, effect_tables = _effects(draws, level)
     band = band_caption(level)
-    rows = {e.label + " (largely the prior)" * (e.label in unmoved): e for e in watched.values()}
+    rows = {
+        e.label + (" (largely the prior)" if e.label in unmoved else ""): e
+        for e in watched.values()
+    }
     note = (
         "Posterior means. Cases were told from controls by "
         f"{no_gold_standard_text.grounds(sample, fit.basis)}. {sampling.verdict(fit.run)}"
@@ -115,7 +118,8 @@ def run(sample: Unverified, options: Options, progress: Progress) -> Result:
         rule_table,
     ]
     auc, prevalence = (
-        formats.with_interval(each) + ", which is largely the prior" * (each.label in unmoved)
+        formats.with_interval(each)
+        + (", which is largely the prior" if each.label in unmoved else "")
         for each in (watched["auc"], watched["prevalence"])
     )
     assumptions = cautions.assumptions(sample, fit)

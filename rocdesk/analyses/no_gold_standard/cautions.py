@@ -34,9 +34,13 @@ def _leaning(fit: LatentFit) -> str:
         if abs(change) > _NOTICEABLE
     ]
     return (
-        "The estimates rest partly on the priors for the reference test: if its sensitivity and "
-        f"specificity were each {_MISJUDGED} higher, {series(moves)}."
-    ) * bool(moves)
+        (
+            "The estimates rest partly on the priors for the reference test: if its sensitivity "
+            f"and specificity were each {_MISJUDGED} higher, {series(moves)}."
+        )
+        if moves
+        else ""
+    )
 
 
 def _unseen(sample: Unverified, fit: LatentFit) -> list[str]:
@@ -57,10 +61,14 @@ def _unseen(sample: Unverified, fit: LatentFit) -> list[str]:
 def assumptions(sample: Unverified, fit: LatentFit) -> list[str]:
     """Sentences on what the data cannot check, for the page and for a manuscript alike."""
     shapes = (
-        f"Cases were told from controls only by {grounds(sample, fit.basis)}. The result holds if "
-        "disease alone is behind that, and if the classes have no long tails hidden under each "
-        "other. These data can check neither."
-    ) * (not (fit.basis.verified or fit.basis.reference))
+        (
+            f"Cases were told from controls only by {grounds(sample, fit.basis)}. The result holds "
+            "if disease alone is behind that, and if the classes have no long tails hidden under "
+            "each other. These data can check neither."
+        )
+        if not (fit.basis.verified or fit.basis.reference)
+        else ""
+    )
     return [text for text in (shapes, _leaning(fit), *_unseen(sample, fit)) if text]
 
 

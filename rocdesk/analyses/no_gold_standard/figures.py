@@ -53,7 +53,7 @@ def probability_figure(sample: Unverified, probabilities: Floats) -> Figure:
     grid = _shown(sample)[1]
     inside = np.flatnonzero((sample.values >= grid.values[0]) & (sample.values <= grid.values[-1]))
     picks = inside[np.argsort(sample.values[inside])][:: stride(inside.size, _MOST_POINTS)]
-    some = f" {picks.size:,} of the {sample.size:,} are shown." * (picks.size < sample.size)
+    some = f" {picks.size:,} of the {sample.size:,} are shown." if picks.size < sample.size else ""
     return Figure(
         "probability",
         "Probability of disease",

@@ -115,10 +115,10 @@ def model_section(sample: Unverified, fit: LatentFit, options: Options) -> Secti
     settings, layout = options.settings, fit.draws.layout
     beliefs = [
         settings.prevalence,
-        *[settings.sensitivity, settings.specificity] * bool(sample.reference),
+        *([settings.sensitivity, settings.specificity] if sample.reference else []),
     ]
-    slopes = ["risk slope"] * bool(sample.risk_terms.owners)
-    slopes += ["marker slope"] * bool(sample.marker_terms.owners)
+    slopes = ["risk slope"] if sample.risk_terms.owners else []
+    slopes += ["marker slope"] if sample.marker_terms.owners else []
     rows = [
         ["Scale of the model", scale.setting(layout.scale)],
         ["Intervals of the marker", str(layout.model.edges.size + 1)],

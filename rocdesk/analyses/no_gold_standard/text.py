@@ -63,9 +63,9 @@ def _evidence(sample: Unverified, options: Options) -> str:
         and f"Within each class the marker shifted with {shift}, with "
         f"{normal_text('marker slope')} priors on the slopes; the ROC curve was that "
         "of all subjects together.",
-        "Any categories entered as standardised indicators, and amounts as orthogonal "
-        "polynomials in their ranks, to degree 3 at most, with standard deviations 1, 1/2 and 1/3."
-        * bool(risk or shift),
+        (risk or shift)
+        and "Any categories entered as standardised indicators, and amounts as orthogonal "
+        "polynomials in their ranks, to degree 3 at most, with standard deviations 1, 1/2 and 1/3.",
         f"The prior of the prevalence was {belief_text(settings.prevalence)}.",
     )
 
@@ -86,8 +86,8 @@ def methods(sample: Unverified, fit: LatentFit, options: Options, labels: Sequen
         "Each centre's location, log spread and skew had "
         f"{series(map(normal_text, ('location', 'log spread', 'skew')))} priors.",
         _evidence(sample, options),
-        "The classes' locations were constrained to lie in the stated direction."
-        * bool(layout.model.order),
+        layout.model.order
+        and "The classes' locations were constrained to lie in the stated direction.",
         f"The classes were identified by {grounds(sample, fit.basis)}.",
         sampling.methods(
             fit.run,
@@ -119,7 +119,7 @@ def findings(
         f"The analysis included {formats.counted(sample.size, 'subject')}{verified}"
         f"{writeup.excluded(sample.excluded)}.",
         writeup.sentence(series(clauses)),
-        f"The data added little to the prior for {series(map(named, unmoved))}." * bool(unmoved),
+        unmoved and f"The data added little to the prior for {series(map(named, unmoved))}.",
         *assumptions,
         sampling.findings(fit.run),
     )

@@ -24,7 +24,7 @@ def _figure(plan: Plan, cases: int, noun: str, target: float, achieved: float) -
     curves = {name: outcome(sizes) for name, outcome in plan.outcomes.items()}
     marks: list[Mark] = [level_line(sizes[0], sizes[-1], target)]
     marks += [
-        Line(sizes, y, name * (len(curves) > 1), style)
+        Line(sizes, y, name if len(curves) > 1 else "", style)
         for style, (name, y) in enumerate(curves.items())
     ]
     marks.append(Points(np.array([float(cases)]), np.array([achieved]), large=True))
@@ -55,7 +55,7 @@ def _methods(plan: Plan, options: Options, by_width: bool) -> str:
         task.replace("AUC", writeup.AUC, 1),
         f"The method was {plan.method}.",
         f"There {'was' if options.ratio == 1 else 'were'} {options.ratio:g} "
-        f"control{'s' * (options.ratio != 1)} per case, and no allowance for lost subjects.",
+        f"control{'s' if options.ratio != 1 else ''} per case, and no allowance for lost subjects.",
     )
 
 
@@ -109,9 +109,10 @@ def run(plan: Plan, options: Options, progress: Progress) -> Result:
         findings=writeup.paragraph(
             f"A study of {size} ({cases + controls:,} subjects in all) gives a {noun.lower()} of "
             f"{formats.proportion(achieved)}"
-            f"{' for the wider interval' * (options.goal == 'accuracy-width')}.",
-            "If the two tests are done on separate groups, each needs these numbers."
-            * (options.goal == "two-aucs" and not options.correlation),
+            f"{' for the wider interval' if options.goal == 'accuracy-width' else ''}.",
+            options.goal == "two-aucs"
+            and not options.correlation
+            and "If the two tests are done on separate groups, each needs these numbers.",
         ),
     )
 

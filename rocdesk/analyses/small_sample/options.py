@@ -119,8 +119,12 @@ class Options(Level, SpecificityRange, _ModelAndTest):
         family = MODELS[self.model].family
         is_truncated = family in (families.TRUNCATED_NORMAL, families.TRUNCATED_EXPONENTIAL)
         return [
-            *["lower_limit", "upper_limit"] * (not is_truncated),
-            *["min_specificity", "max_specificity", "null_pauc"] * (family == families.POISSON),
+            *(["lower_limit", "upper_limit"] if not is_truncated else []),
+            *(
+                ["min_specificity", "max_specificity", "null_pauc"]
+                if family == families.POISSON
+                else []
+            ),
         ]
 
     def partial_null(self) -> float | None:

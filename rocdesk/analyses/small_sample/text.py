@@ -31,12 +31,12 @@ def truncation(options: Options) -> str:
     limits = {"from": options.lower_limit, "up to": options.upper_limit}
     span = [f"{word} {formats.exact(x)}" for word, x in limits.items() if x is not None]
     applies = MODELS[options.model].truncated and bool(span)
-    return f", for subjects with values {' '.join(span)}" * applies
+    return f", for subjects with values {' '.join(span)}" if applies else ""
 
 
 def _check(family: int, fault: str | None) -> str:
     """A model whose variances differ is not tested further."""
-    tests = ["an Anderson–Darling test with a parametric bootstrap"] * (fault != "variances")
+    tests = ["an Anderson–Darling test with a parametric bootstrap"] if fault != "variances" else []
     if family == families.NORMAL:
         tests.insert(0, "an F test of equal variances")
     if family == families.POISSON:
@@ -55,11 +55,12 @@ def methods(sample: TwoGroups, options: Options, profile: Profile, fault: str | 
         f"{truncation(options)}.",
         f"The {sides} {formats.percent(options.level)} confidence interval and test were based on "
         f"{RSTAR}, and the estimate is the value at which r* is zero.",
-        f"The partial AUC over specificity from {start:g} to {stop:g} was treated likewise."
-        * ((start, stop) != WHOLE),
+        (start, stop) != WHOLE
+        and f"The partial AUC over specificity from {start:g} to {stop:g} was treated likewise.",
         pivot and f"An exact interval was obtained from the {pivot} distribution for comparison.",
-        "The standard deviation was held at ten times that of the data, since the likelihood had "
-        "no maximum below it." * profile.at_widest,
+        profile.at_widest
+        and "The standard deviation was held at ten times that of the data, since the likelihood "
+        "had no maximum below it.",
         _check(family, fault),
     )
 
@@ -90,8 +91,8 @@ def findings(
         f"The AUC of {sample.marker} was {_tested(estimates['auc_rstar'], questions['auc'])}.",
         exact and f"The exact interval was {formats.cell(Interval(exact.lower, exact.upper))}.",
         partial and f"The partial AUC was {_tested(partial, questions['pauc'])}.",
-        "The two groups did not overlap, so these results rest on the model's tails."
-        * sample.separated,
+        sample.separated
+        and "The two groups did not overlap, so these results rest on the model's tails.",
         f"The data contradicted the model ({_FAULTS[fault]}), so these results are unreliable."
         if fault
         else "The check found no clear conflict with the model.",

@@ -155,5 +155,5 @@ ANALYSIS = Analysis(
     is_quick=is_quick,
     needs_kernels=lambda options: options.method not in _DIRECT_FITS,
     explore=figures.explore,
-    unused=lambda options: ["chains", "burn_in"] * (options.method in _DIRECT_FITS),
+    unused=lambda options: ["chains", "burn_in"] if options.method in _DIRECT_FITS else [],
 )

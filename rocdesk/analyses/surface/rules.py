@@ -152,7 +152,7 @@ class Classifier:
             replace(by_columns("Optimal rules", rules, note), wide=True),
             *self._other_optima(),
             Table("Subjects in this sample", headings, counts, wide=True),
-            by_columns("Cut-offs", places, STOOD_IN * self.fit.stood_in),
+            by_columns("Cut-offs", places, STOOD_IN if self.fit.stood_in else ""),
         ]
 
     def _other_optima(self) -> list[Table]:
@@ -169,5 +169,7 @@ class Classifier:
             for pair in shown
         ]
         note = "Each has the same sum. In brackets: the share classified correctly."
-        note += " There are more." * (len(self.fit.optima) > MOST_OPTIMA)
-        return [Table("Equally good rules", self.sample.labels, rows, note, wide=True)] * bool(rows)
+        note += " There are more." if len(self.fit.optima) > MOST_OPTIMA else ""
+        return (
+            [Table("Equally good rules", self.sample.labels, rows, note, wide=True)] if rows else []
+        )

@@ -27,7 +27,7 @@ def _design(sample: ThreeClasses) -> str:
     return paragraph(
         f"The reference standard was {sample.status}, whose classes from the healthiest to the "
         f"most diseased were {order}.",
-        "Subjects in other classes were left out." * bool(sample.others),
+        sample.others and "Subjects in other classes were left out.",
         writeup.direction(sample.marker, sample.sign),
         writeup.missing(sample.excluded),
     )
@@ -48,7 +48,7 @@ def _model(fit: SurfaceFit, options: Options) -> str:
     if fit.posterior:
         return paragraph(
             f"{_VUS} was estimated with {polya_trees.family(fit.posterior)} for each class"
-            f"{' (Inácio et al., 2011)' * fit.posterior.line.has_trees}.",
+            f"{' (Inácio et al., 2011)' if fit.posterior.line.has_trees else ''}.",
             _TIES,
             polya_trees.details(fit.posterior, TreeSettings(), options, _WATCHED),
             writeup.credible(options.level),
@@ -81,11 +81,11 @@ def methods(rule: Classifier, options: Options, scored: bool) -> str:
     return paragraph(
         _design(rule.sample),
         _model(fit, options),
-        f"Where classes did not overlap or no doubt was left, the limits are {SCORE}." * scored,
+        scored and f"Where classes did not overlap or no doubt was left, the limits are {SCORE}.",
         "The two cut-offs maximised the sum of the three correct classification rates (Nakas et "
         f"al., 2010), and their limits are percentiles of the optimal cut-offs in {source}.",
-        sentences.STOOD_IN * fit.stood_in,
-        f"{which} are shares of the sample, with {writeup.WILSON}." * any(counted),
+        fit.stood_in and sentences.STOOD_IN,
+        any(counted) and f"{which} are shares of the sample, with {writeup.WILSON}.",
     )
 
 
@@ -99,14 +99,13 @@ def findings(rule: Classifier) -> str:
     return paragraph(
         f"The analysis included {formats.counted(sum(sample.sizes), 'subject')} ({sizes})"
         f"{writeup.excluded(sample.excluded)}.",
-        f"A further {writeup.was(sample.others, 'subject')} in other classes."
-        * bool(sample.others),
+        sample.others and f"A further {writeup.was(sample.others, 'subject')} in other classes.",
         f"The VUS of {sample.marker} was {writeup.stated(fit.volume)}, against 1/6 for a useless "
         "test.",
         f"The AUC was {series(f'{area} for {name}' for area, name in areas)}.",
         f"The optimal rule assigned {series(f'{text} to {name}' for name, text in rules)}, and "
         f"its correct classification rates were {series(writeup.in_turn(rule.rates()))}.",
-        "Other rules were equally good." * (len(fit.optima) > 1),
-        "These rates are optimistic, since the same subjects chose the rule." * (not fit.modelled),
+        len(fit.optima) > 1 and "Other rules were equally good.",
+        not fit.modelled and "These rates are optimistic, since the same subjects chose the rule.",
         fit.posterior and sampling.findings(fit.posterior.run),
     )

@@ -42,7 +42,7 @@ def design(sample: FollowUp, options: Options) -> str:
     return paragraph(
         f"The outcome was the time, given by the variable “{sample.time}”, to the event "
         f"({sample.status} = “{sample.event_value}”)"
-        + f"; subjects with {censored} were censored" * bool(censored)
+        + (f"; subjects with {censored} were censored" if censored else "")
         + ".",
         f"{'Higher' if sample.sign > 0 else 'Lower'} values of {sample.marker} were taken to "
         "indicate an earlier event.",
@@ -50,10 +50,10 @@ def design(sample: FollowUp, options: Options) -> str:
         "Cumulative/dynamic ROC curves and the areas under them (AUC) were estimated (Heagerty et "
         "al., 2000): at each time, cases were the subjects who had had the event by then, and "
         "controls all others"
-        + f", including those with the competing event “{competing}”" * bool(competing)
+        + (f", including those with the competing event “{competing}”" if competing else "")
         + ".",
-        "The times reported were round values near the quartiles of the event times."
-        * (not options.at),
+        not options.at
+        and "The times reported were round values near the quartiles of the event times.",
     )
 
 
@@ -82,7 +82,7 @@ def mixture(fit: SurvivalFit, options: Options) -> str:
         "(after De Iorio et al., 2009). Each component also had a normal distribution of that "
         "score, so that the mixture's weights depended on the marker. Censored times were imputed, "
         "assuming censoring independent of the outcome given the marker.",
-        "Tied event times were treated as interval-censored." * bool(fit.clock.ends.size),
+        fit.clock.ends.size and "Tied event times were treated as interval-censored.",
         "In each draw, the curves came from the subjects' observed and imputed times with "
         f"Dirichlet weights (Rubin, 1981), and {MIXTURE_WORTH} subjects' worth of the mixture "
         "added to the cases and to the controls.",
@@ -106,7 +106,7 @@ def findings(sample: FollowUp, areas: Areas, fit: SurvivalFit | None) -> str:
     n = sample.n
     ends = [
         f"{n['events']:,} had the event",
-        *[f"{n['competing']:,} had the competing event"] * bool(n["competing"]),
+        *([f"{n['competing']:,} had the competing event"] if n["competing"] else []),
         f"{n['censored']:,} {'was' if n['censored'] == 1 else 'were'} censored",
     ]
     stated = (
@@ -119,5 +119,5 @@ def findings(sample: FollowUp, areas: Areas, fit: SurvivalFit | None) -> str:
         f"{series(ends)}.",
         f"The AUC of {sample.marker} was {series(stated)}.",
         f"By then, {events} subjects had had the event, and {at_risk} remained at risk.",
-        sampling.findings(fit.run) if fit else "",
+        fit and sampling.findings(fit.run),
     )

@@ -84,7 +84,7 @@ def _methods(rules: Rules, options: Options, prevalence: float) -> str:
     given = options.prevalence
     risks = "The marker was used unchanged as the predicted risk."
     if options.risk == "logistic":
-        moved = ", with its intercept moved to that prevalence" * bool(given)
+        moved = ", with its intercept moved to that prevalence" if given else ""
         risks = (
             "Risks came from a logistic regression on the normal scores of the marker's ranks"
             f"{moved}. It was fitted to the same data, without correction for optimism, and the "
@@ -97,9 +97,10 @@ def _methods(rules: Rules, options: Options, prevalence: float) -> str:
         )
     else:
         intervals = writeup.paragraph(
-            f"Accuracy was estimated from {REPLICATES:,} Bayesian bootstrap draws (Rubin, 1981)."
-            * options.bayesian_weights,
-            "The prevalence was drawn from its beta posterior." * (not given),
+            options.bayesian_weights
+            and f"Accuracy was estimated from {REPLICATES:,} Bayesian bootstrap draws (Rubin, "
+            "1981).",
+            not given and "The prevalence was drawn from its beta posterior.",
             writeup.credible(options.level),
         )
     return writeup.paragraph(
@@ -123,7 +124,7 @@ def _findings(rules: Rules, asked: Floats, found: list[Estimate], everyone: Floa
         writeup.included(rules.sample.n),
         f"The net benefit of treating by {rules.sample.marker} was {series(benefits)}.",
         f"That of treating everyone was {series(map(formats.proportion, everyone))}"
-        f"{', respectively' * bool(others)}.",
+        f"{', respectively' if others else ''}.",
         rule_source.findings(rules),
     )
 

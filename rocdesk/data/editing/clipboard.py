@@ -24,7 +24,7 @@ def copied(
         spelt = replace(column, cells=cells).texts()
         if decimal != "." and column.kind == "continuous":
             spelt = [text.replace(".", decimal) if is_numeral(text) else text for text in spelt]
-        texts.append([defused(column.name)] * header + spelt)
+        texts.append(([defused(column.name)] if header else []) + spelt)
     stream = io.StringIO()
     # The writer would put a lone empty cell in quotation marks, so each row gets a last field.
     writer = csv.writer(stream, "excel-tab", lineterminator="\0\n")

@@ -184,4 +184,4 @@ def set_shape(dataset: Dataset, shape: str, names: Sequence[str]) -> Dataset:
         raise InputError("Choose the one column that holds the counts.")
     if shape in ("groups", "counts") and len(columns) < 2:
         raise InputError("Choose at least two columns.")
-    return replace(dataset, shape=shape, shape_columns=columns * (shape != "subjects"))
+    return replace(dataset, shape=shape, shape_columns=columns if shape != "subjects" else ())

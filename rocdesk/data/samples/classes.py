@@ -88,7 +88,7 @@ class ThreeClasses:
         return (
             f"From healthiest to most diseased: {self.status} = {classes}. "
             + direction_text(self.sign, self.marker)
-            + f" Left out as another class: {counted(self.others, 'row')}." * bool(self.others)
+            + (f" Left out as another class: {counted(self.others, 'row')}." if self.others else "")
             + exclusion_text("marker or status", self.excluded)
         )
 

@@ -95,8 +95,11 @@ class FollowUp:
         censored = " or ".join(f"{name} ({size:,})" for name, size in self.censored_values.items())
         parts = [
             f"Events: {self.status} = {self.event_value} ({n['events']:,}).",
-            f"Competing events: {self.status} = {self.competing_value} ({n['competing']:,})."
-            * bool(n["competing"]),
+            (
+                f"Competing events: {self.status} = {self.competing_value} ({n['competing']:,})."
+                if n["competing"]
+                else ""
+            ),
             f"Censored: {self.status} = {censored}." if censored else "Nobody is censored.",
             direction_text(self.sign, self.marker, "an earlier event"),
         ]

@@ -144,7 +144,7 @@ def markers_by_sign(signs: Mapping[str, int]) -> dict[int, str]:
     found = {}
     for sign in (1, -1):
         if names := [name for name in signs if signs[name] == sign]:
-            many = "all " * (len(names) == len(signs)) + counted(len(names), "marker")
+            many = ("all " if len(names) == len(signs) else "") + counted(len(names), "marker")
             found[sign] = series(names) if len(names) <= 6 else many
     return found
 

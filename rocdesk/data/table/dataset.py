@@ -78,4 +78,6 @@ def empty_dataset(shape: str) -> Dataset:
     """A table to type into, with a column for each group or a row for each subject."""
     names = ("Controls", "Cases") if shape == "groups" else ("Marker", "Status")
     columns = [Column(name, Cells.blank(0)) for name in names]
-    return Dataset.of("New table", columns, shape=shape, shape_columns=names * (shape == "groups"))
+    return Dataset.of(
+        "New table", columns, shape=shape, shape_columns=names if shape == "groups" else ()
+    )

@@ -22,7 +22,7 @@ _YEAR_FIRST, _DAY_NAME, _NAME_DAY, _EITHER = (
 
 def parse_date(text: str, order: str | None = None) -> float | None:
     """`order` is "dmy" or "mdy". Without it, a date such as 01/02/2024 is not read."""
-    for pattern in (_YEAR_FIRST, _DAY_NAME, _NAME_DAY, *[_EITHER] * bool(order)):
+    for pattern in (_YEAR_FIRST, _DAY_NAME, _NAME_DAY, *([_EITHER] if order else [])):
         if found := pattern.fullmatch(text.strip()):
             break
     else:

@@ -23,7 +23,7 @@ def series(items: Iterable[str], last: str = "and") -> str:
 
 def shortened(items: Sequence[object], most: int, joint: str = ", ") -> str:
     """The first few, and an ellipsis for any others."""
-    return joint.join([*map(str, items[:most]), *["…"] * (len(items) > most)])
+    return joint.join([*map(str, items[:most]), *(["…"] if len(items) > most else [])])
 
 
 def listed(values: Sequence[str], most: int = 6) -> str:

@@ -129,7 +129,7 @@ def identify(sample: Unverified, settings: LatentSettings, layout: Layout, peak:
     )
     if any(astuple(basis)):
         return basis
-    adjusted = " once its covariates are allowed for" * bool(sample.marker_terms.columns)
+    adjusted = " once its covariates are allowed for" if sample.marker_terms.columns else ""
     reasons = [f"“{sample.marker}” does not show two separate peaks{adjusted}"]
     if sample.verified:
         reasons.append(f"fewer than {ANCHORING} cases or controls are verified")

@@ -128,7 +128,7 @@ def warnings(project: Project, key: str) -> list[str]:
         f"Incomplete: {formats.counted(missing, 'part')} of this figure cannot be drawn, because "
         "an analysis was removed or changed."
     )
-    return [stale] * is_out_of_date(project, key) + [gone] * bool(missing)
+    return ([stale] if is_out_of_date(project, key) else []) + ([gone] if missing else [])
 
 
 def can_overlay(first: Figure, other: Figure) -> bool:
@@ -188,7 +188,7 @@ def _panels_caption(project: Project, composition: Composition) -> str:
         name = next(names) if entry else ""
         panel = _panel(project, composition, index).finished
         is_needed = bool(name) and _shows_own_method(panel)
-        texts.append((f"{name}. " * is_needed + panel.caption).strip())
+        texts.append(((f"{name}. " if is_needed else "") + panel.caption).strip())
     if len(set(texts)) == 1:
         return texts[0]
     groups = grouped(LETTERS[: len(texts)], texts)

@@ -50,7 +50,7 @@ def figure_of(project: Project, source: Source) -> Figure | None:
             for each, value in zip(explorer.controls, values.values(), strict=True)
             if not isinstance(each, Stepper)
         ]
-        figure = replace(figure, title=figure.title + f" ({', '.join(named)})" * bool(named))
+        figure = replace(figure, title=figure.title + (f" ({', '.join(named)})" if named else ""))
     group = _group_of(entry.result, section)
     if not source.curve:
         return replace(figure, title=group + figure.title)

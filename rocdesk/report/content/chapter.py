@@ -61,8 +61,8 @@ def _labels(project: Project, entry: Entry) -> Iterator[str]:
     for name in entry.analysis.columns(entry.values):
         if (column := dataset.by_name.get(name)) is None:
             continue
-        facts = [f"“{column.label}”"] * (column.label not in ("", name))
-        if facts := facts + [f"in {column.unit}"] * bool(column.unit):
+        facts = [f"“{column.label}”"] if column.label not in ("", name) else []
+        if facts := facts + ([f"in {column.unit}"] if column.unit else []):
             yield f"{name} is {', '.join(facts)}."
 
 

@@ -13,7 +13,6 @@ from rocdesk.project.model import Entry, Project, Source
 from rocdesk.report.content.chapter import chapter_parts, headline, paragraphs
 from rocdesk.report.content.numbering import Numbering
 from rocdesk.report.content.parts import (
-    STALE_MARK,
     Chapter,
     FigureRow,
     Heading,
@@ -21,6 +20,7 @@ from rocdesk.report.content.parts import (
     Paragraph,
     Part,
     Report,
+    stale_mark,
 )
 from rocdesk.results import formats, references
 from rocdesk.results.tree import Result, Table
@@ -31,7 +31,7 @@ def _contents(project: Project, entries: Sequence[tuple[Entry, Result]]) -> Tabl
     rows = []
     for place, (entry, result) in enumerate(entries, 1):
         dataset = project.dataset_of(entry)
-        outcome = (headline(result) or formats.ABSENT) + STALE_MARK * entry.out_of_date
+        outcome = (headline(result) or formats.ABSENT) + stale_mark(entry.out_of_date)
         name = formats.ABSENT if dataset is None else dataset.name
         rows.append([f"{place}. {result.title}", name, outcome])
     return Table("The analyses in this report", ["Analysis", "Data", "Main result"], rows)
@@ -46,7 +46,7 @@ def _own_figures(project: Project, number: Numbering) -> Iterator[Part]:
     if project.figures:
         yield Heading("Composed figures", 1)
     for key in project.figures:
-        number.mark = STALE_MARK * composed.is_out_of_date(project, key)
+        number.mark = stale_mark(composed.is_out_of_date(project, key))
         for text in composed.warnings(project, key):
             yield Paragraph(text, "stale" if number.mark else "warning")
         yield number.alone(composed.drawn(project, Source(key)))
@@ -89,10 +89,10 @@ def outline(
         opening += notes
     for place, (entry, result) in enumerate(entries, 1):
         progress.check()
-        number.mark = STALE_MARK * entry.out_of_date
-        title = f"{place}. " * is_whole + result.title + number.mark
+        number.mark = stale_mark(entry.out_of_date)
+        title = (f"{place}. " if is_whole else "") + result.title + number.mark
         parts = [
-            *[Heading(title, 1)] * is_whole,
+            *([Heading(title, 1)] if is_whole else []),
             *chapter_parts(project, entry, result, number, subject_rows),
         ]
         chapters.append(Chapter(title, result, parts))

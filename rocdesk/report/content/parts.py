@@ -105,3 +105,7 @@ class Report:
                 table = part.table
                 yield from (table.title, table.note, *table.columns)
                 yield from (cell for row in table.rows for cell in row if isinstance(cell, str))
+
+
+def stale_mark(is_out_of_date: bool) -> str:
+    return STALE_MARK if is_out_of_date else ""

@@ -75,7 +75,9 @@ class Provenance:
         steps = [] if table is None else [("Rows read", len(self._dataset))]
         steps += [(label, count) for key, label in _LEFT_OUT.items() if (count := n.pop(key, 0))]
         if table is not None and self._dataset.shape != "subjects":
-            steps.append((f"Subjects in the {'remaining ' * (len(steps) > 1)}rows", len(table)))
+            steps.append(
+                (f"Subjects in the {'remaining ' if len(steps) > 1 else ''}rows", len(table))
+            )
         excluded, is_split = n.pop("excluded", 0), SPLIT_BY.name in self._result.options
         why = "missing values, or with their group" if is_split else "missing values"
         steps.append((f"Excluded for {why}", excluded))

@@ -172,7 +172,7 @@ def _share_legend(plots: Sequence[Plot], width: float) -> tuple[Key | None, str]
     if len(sharing) < 2:
         return None, ""
     first = plots[sharing[0]]
-    letters = f"({', '.join(LETTERS[i] for i in sharing)})" * (len(sharing) < len(plots))
+    letters = f"({', '.join(LETTERS[i] for i in sharing)})" if len(sharing) < len(plots) else ""
     room = width - first.type.width(letters, bold=True) - 2 * first.type.size
     key = Key.within(room, first.figure, first.type, spread=True)
     for plot in (plots[index] for index in sharing):

@@ -10,7 +10,7 @@ from rocdesk.arrays import Floats
 from rocdesk.data.table.interpret import defused
 from rocdesk.project.model import Project
 from rocdesk.report.content.cells import visible
-from rocdesk.report.content.parts import STALE_MARK
+from rocdesk.report.content.parts import stale_mark
 from rocdesk.task import Progress, batches
 
 
@@ -19,7 +19,7 @@ def by_name(project: Project, key: str | None) -> dict[str, Floats]:
     wanted = project.entries.values() if key is None else [project.entries[key]]
     run = [(entry, entry.result) for entry in wanted if entry.result]
     return {
-        f"{place}: " * (len(run) > 1) + name + STALE_MARK * entry.out_of_date: draws
+        (f"{place}: " if len(run) > 1 else "") + name + stale_mark(entry.out_of_date): draws
         for place, (entry, result) in enumerate(run, 1)
         for name, draws in result.draws.items()
     }

@@ -29,7 +29,7 @@ def _text(content: Cell) -> str:
 
 def _table(part: NumberedTable) -> str:
     table = part.table
-    sides = [' class="number"' * each for each in numeric_columns(table)]
+    sides = [(' class="number"' if each else "") for each in numeric_columns(table)]
 
     def row(tag: str, cells: Sequence[Cell]) -> str:
         pairs = zip(sides, cells, strict=True)

@@ -92,7 +92,7 @@ def _add_styles(document: Any) -> None:
 
 
 def _add_field(paragraph: Any, code: str, text: str, bold: bool = False) -> None:
-    run = f"<w:r>{'<w:rPr><w:b/></w:rPr>' * bold}<w:t>{text}</w:t></w:r>"
+    run = f"<w:r>{'<w:rPr><w:b/></w:rPr>' if bold else ''}<w:t>{text}</w:t></w:r>"
     paragraph._p.append(parse_xml(f'<w:fldSimple {_W} w:instr="{code}">{run}</w:fldSimple>'))
 
 
@@ -130,8 +130,13 @@ def _rule(side: str, eighths: int) -> str:
 
 
 def _row_xml(grid: table_layout.Grid, texts: Sequence[str], is_header: bool, keep: bool) -> str:
-    font = f'<w:rPr>{"<w:b/>" * is_header}<w:sz w:val="{round(2 * grid.size_pt)}"/></w:rPr>'
-    below = f'<w:tcBorders>{_rule("bottom", 4)}</w:tcBorders><w:vAlign w:val="bottom"/>' * is_header
+    bold, keep_next = "<w:b/>" if is_header else "", "<w:keepNext/>" if keep else ""
+    font = f'<w:rPr>{bold}<w:sz w:val="{round(2 * grid.size_pt)}"/></w:rPr>'
+    below = (
+        f'<w:tcBorders>{_rule("bottom", 4)}</w:tcBorders><w:vAlign w:val="bottom"/>'
+        if is_header
+        else ""
+    )
     opening = '<w:t xml:space="preserve">'
     cells = []
     columns = zip(texts, grid.right, grid.widths_mm, grid.indents_em, strict=True)
@@ -139,12 +144,12 @@ def _row_xml(grid: table_layout.Grid, texts: Sequence[str], is_header: bool, kee
         words = escape(text).replace("\n", f"</w:t><w:br/>{opening}")
         cells.append(
             f'<w:tc><w:tcPr><w:tcW w:w="{Mm(width).twips}" w:type="dxa"/>{below}</w:tcPr>'
-            f'<w:p><w:pPr><w:pStyle w:val="TableText"/>{"<w:keepNext/>" * keep}'
+            f'<w:p><w:pPr><w:pStyle w:val="TableText"/>{keep_next}'
             f'<w:ind w:left="{Pt(indent * grid.size_pt).twips}"/>'
             f'<w:jc w:val="{"right" if right else "left"}"/>{font}</w:pPr>'
             f"<w:r>{font}{opening}{words}</w:t></w:r></w:p></w:tc>"
         )
-    repeat = "<w:tblHeader/>" * is_header
+    repeat = "<w:tblHeader/>" if is_header else ""
     return f"<w:tr><w:trPr><w:cantSplit/>{repeat}</w:trPr>{''.join(cells)}</w:tr>"
 
 

@@ -46,7 +46,7 @@ def _spread(row: Sequence[Cell], intervals: Sequence[bool]) -> Iterator[str | Nu
         if isinstance(cell, Interval):
             yield from (Number(cell.lower, cell.style), Number(cell.upper, cell.style))
         else:
-            yield from [cell, *[""] * is_interval]
+            yield from [cell, *([""] if is_interval else [])]
 
 
 def _write_table(sheet: Sheet, table: Table) -> None:

@@ -47,8 +47,8 @@ class GridModel(QAbstractTableModel):
         """The grid grows or shrinks at its ends, which keeps the selection and scroll position."""
         self.dataset = dataset
         self._columns, self._rows = ((), 0) if dataset is None else (dataset.columns, len(dataset))
-        height = self._rows + _SPARE_ROWS * self.editable
-        width = len(self._columns) + _SPARE_COLUMNS * self.editable
+        height = self._rows + (_SPARE_ROWS if self.editable else 0)
+        width = len(self._columns) + (_SPARE_COLUMNS if self.editable else 0)
         if height > self._height:
             self.beginInsertRows(ROOT, self._height, height - 1)
             self._height = height
@@ -101,7 +101,7 @@ class GridModel(QAbstractTableModel):
         if row < len(marks.included) and not marks.included[row]:
             return "This row is excluded, or left out by the filter."
         is_code = _flagged(marks.coded_missing.get(column.name), row)
-        return "A missing code: analyses treat this cell as empty." * is_code
+        return "A missing code: analyses treat this cell as empty." if is_code else ""
 
     def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
         # A highlighted cell is read afresh: its text may be a number under the other decimal mark.
@@ -122,5 +122,5 @@ class GridModel(QAbstractTableModel):
                 " · ".join(filter(None, [column.name, column.label, column.formula]))
             )
         kind = "computed" if column.formula else column.kind
-        warning = "⚠ " * (column.name in self.inspection.problems)
+        warning = "⚠ " if column.name in self.inspection.problems else ""
         return f"{column.name}\n{warning}{column.unit or kind}"

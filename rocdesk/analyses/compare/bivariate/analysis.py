@@ -105,8 +105,9 @@ def _methods(fit: BivariateFit, panel: Panel, options: Options) -> str:
             for each, area in zip(panel.series, fit.areas, strict=True)
             if area.interval == "confidence"
         ),
-        "The limits of the difference were recovered from those of the two AUCs and their "
-        "posterior correlation (Zou and Donner, 2008)." * (fit.difference.interval == "confidence"),
+        fit.difference.interval == "confidence"
+        and "The limits of the difference were recovered from those of the two AUCs and their "
+        "posterior correlation (Zou and Donner, 2008).",
     )
 
 

@@ -67,7 +67,7 @@ def scatter(series: Sequence[Series]) -> Figure:
         x, y = (np.clip(v, *grid.values[[0, -1]]) for v, grid in zip(own, grids, strict=True))
         thinned, clipped = thinned or step > 1, clipped or not np.array_equal(own, [x, y])
         marks.append(Points(x, y, label, group))
-    caption = f"At most {_MOST_DOTS} subjects of a group are drawn. " * thinned
-    caption += "Values beyond an axis are drawn at its end." * clipped
+    caption = f"At most {_MOST_DOTS} subjects of a group are drawn. " if thinned else ""
+    caption += "Values beyond an axis are drawn at its end." if clipped else ""
     across, up = (marker_axis(each.name, grid) for each, grid in zip(series, grids, strict=True))
     return Figure("scatter", "The two markers", across, up, marks, caption.strip())

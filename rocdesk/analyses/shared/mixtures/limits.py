@@ -116,20 +116,21 @@ def model(fit: MixtureFit, options: MixtureOptions) -> str:
     """From the likelihood to the sampler."""
     posterior, limits = fit.posterior, fit.limits
     masses = series(f"a point mass for results {end.name}" for end in limits.ends.values())
-    watched = "the AUC" + " and the shares" * bool(masses)
+    watched = "the AUC" + (" and the shares" if masses else "")
     return writeup.paragraph(
         "The ROC curve and the area under it (AUC) were derived from a model of the marker's "
         "distribution in each group: a Dirichlet process mixture of normal distributions "
-        f"(Ferguson, 1973; Inácio de Carvalho et al., 2015){f', with {masses}' * bool(masses)}.",
-        "The shares of these parts had a Dirichlet prior with all parameters 1/3. A case and a "
+        f"(Ferguson, 1973; Inácio de Carvalho et al., 2015){f', with {masses}' if masses else ''}.",
+        masses
+        and "The shares of these parts had a Dirichlet prior with all parameters 1/3. A case and a "
         "control in the same point mass counted as a tie, worth one half, so the curve is that of "
-        "the test as it was measured." * bool(masses),
-        "Values known only to lie beyond a looser limit were treated as censored, with the limit "
-        "taken to be unrelated to the value." * bool(limits.partly_known),
+        "the test as it was measured.",
+        limits.partly_known
+        and "Values known only to lie beyond a looser limit were treated as censored, with the "
+        "limit taken to be unrelated to the value.",
         "The mixture was fitted on a scale chosen from the pooled values x and then treated as "
         f"fixed: {scale.formula(fit.scored.scale)}, standardised.",
-        "Other tied values were spread evenly over their rounding intervals."
-        * bool(fit.scored.tied),
+        fit.scored.tied and "Other tied values were spread evenly over their rounding intervals.",
         mixture_text.priors(options),
         sampling.methods(posterior.run, options, mixture_text.sampler(posterior), watched),
     )
@@ -155,7 +156,7 @@ def findings(fit: MixtureFit) -> str:
             f"{stated[i + 1]} among cases."
             for i in range(0, len(found), 2)
         ),
-        f"At a looser limit, {writeup.was(censored, 'value')} censored." * bool(censored),
+        censored and f"At a looser limit, {writeup.was(censored, 'value')} censored.",
     )
 
 
@@ -169,7 +170,7 @@ def with_limits(result: Result, fit: MixtureFit, sample: TwoGroups) -> Result:
         *(Section(each.title, figures) if each.title == DISTRIBUTIONS else each for each in others),
     ]
     keys = ["auc", *(each.key for each in found)]
-    ties = " A case and a control at the same limit count one half." * bool(found)
+    ties = " A case and a control at the same limit count one half." if found else ""
     return replace(
         result,
         summary=result.summary + ties,

@@ -48,16 +48,24 @@ def settings_table(
     rows = [
         *first_rows,
         ["Scale of the model", scale.setting(scored.scale)],
-        ["Sampler", sampler or SAMPLERS[posterior.sampler] + ", on narrow bins" * posterior.binned],
+        [
+            "Sampler",
+            sampler
+            or SAMPLERS[posterior.sampler] + (", on narrow bins" if posterior.binned else ""),
+        ],
         *([["Components", truncated]] if posterior.components else []),
         *sampling.setting_rows(posterior.run, options, seed),
     ]
     note = "Figures are in the marker's own units."
     if limited:
         note += (
-            " Each limit has a point mass, with a Dirichlet prior of 1/3 on every share; the "
-            "mixture lies between the limits."
-        ) * isinstance(scored.scale, Between)
+            (
+                " Each limit has a point mass, with a Dirichlet prior of 1/3 on every share; the "
+                "mixture lies between the limits."
+            )
+            if isinstance(scored.scale, Between)
+            else ""
+        )
     if not limited and any(len(group.structure.censored) for group in posterior.groups):
         note += (
             " A value shared by 5% of subjects or more was modelled as an interval, open at the "

@@ -33,8 +33,9 @@ def scale(scored: Scored) -> str:
     far = sum(int((np.abs(each) > own.fence).sum()) for each in scored.scores)
     return paragraph(
         f"The marker was {scale_text.transformed(own)}.",
-        f"Values beyond {own.fence:g} standard deviations (n = {far:,}) were drawn in "
-        "logarithmically, keeping their order." * bool(far),
+        far
+        and f"Values beyond {own.fence:g} standard deviations (n = {far:,}) were drawn in "
+        "logarithmically, keeping their order.",
     )
 
 
@@ -44,7 +45,7 @@ def ties(posterior: Posterior, scored: Scored) -> str:
             "A value shared by at least 5% of subjects was modelled as interval-censored, and any "
             "other tied values were spread evenly over their rounding intervals."
         )
-    return "Tied values were spread evenly over their rounding intervals." * bool(scored.tied)
+    return "Tied values were spread evenly over their rounding intervals." if scored.tied else ""
 
 
 def precision_priors(prior: Prior) -> str:
@@ -68,8 +69,8 @@ def prior_list(prior: Prior) -> str:
 def priors(options: MixtureOptions) -> str:
     published = options.priors == "published" and not options.edits
     return (
-        f"The priors{' (Inácio de Carvalho et al., 2015)' * published} were, for each group: "
-        f"{prior_list(options.settings.prior)}. {PARAMETERS}"
+        f"The priors{' (Inácio de Carvalho et al., 2015)' if published else ''} were, for each "
+        f"group: {prior_list(options.settings.prior)}. {PARAMETERS}"
     )
 
 
@@ -79,18 +80,25 @@ def sampler(posterior: Posterior) -> str:
         return (
             f"a blocked Gibbs sampler truncated at {posterior.components} components (Ishwaran "
             "and James, 2001)"
-            + f", with each group's values pooled into at most {2 * BIN_STEPS} narrow bins"
-            * posterior.binned
+            + (
+                f", with each group's values pooled into at most {2 * BIN_STEPS} narrow bins"
+                if posterior.binned
+                else ""
+            )
         )
     return "a marginal Gibbs sampler (algorithm 8 of Neal, 2000)"
 
 
 def sensitivity(options: MixtureOptions) -> str:
     return (
-        "For a sensitivity analysis, the model was refitted with the prior scale parameters "
-        f"divided and multiplied by {PRIOR_FACTOR:g}, and the concentration's prior mean by "
-        f"{PRIOR_FACTOR**0.5:g}."
-    ) * (options.prior_sensitivity == "yes")
+        (
+            "For a sensitivity analysis, the model was refitted with the prior scale parameters "
+            f"divided and multiplied by {PRIOR_FACTOR:g}, and the concentration's prior mean by "
+            f"{PRIOR_FACTOR**0.5:g}."
+        )
+        if options.prior_sensitivity == "yes"
+        else ""
+    )
 
 
 def model(posterior: Posterior, scored: Scored, options: MixtureOptions) -> str:
@@ -131,11 +139,11 @@ def findings(
     ]
     return paragraph(
         sampling.findings(posterior.run),
-        f"The truncation was too short: the last component held {posterior.last_stick:.1%} of "
-        "the mass." * (posterior.last_stick > LAST_STICK_TOLERANCE),
+        posterior.last_stick > LAST_STICK_TOLERANCE
+        and f"The truncation was too short: the last component held {posterior.last_stick:.1%} of "
+        "the mass.",
         fit(criteria),
-        "Under the tighter and looser priors, no estimated AUC moved by more than "
-        f"{formats.at_most(max(moves))}."
-        if moves
-        else "",
+        moves
+        and "Under the tighter and looser priors, no estimated AUC moved by more than "
+        f"{formats.at_most(max(moves))}.",
     )

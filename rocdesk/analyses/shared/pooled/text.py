@@ -50,12 +50,15 @@ def _parts_methods(fit: Fit, options: PooledOptions, parts: Mapping[str, Estimat
         )
     return paragraph(
         options.span and partial_area(options.span),
-        "Where the posterior of a part of the curve had no spread, the empirical curve's estimate "
-        "and confidence interval are reported." * (is_model and bool(empirical_keys)),
-        PARTIAL_INTERVAL * ("pauc" in empirical_keys),
-        "Intervals at fixed points of the empirical curve combined Wilson's interval (Wilson, "
-        "1927) for one group with the movement of the curve across the binomial error of the other."
-        * any("[" in key for key in empirical_keys),
+        is_model
+        and bool(empirical_keys)
+        and "Where the posterior of a part of the curve had no spread, the empirical curve's "
+        "estimate and confidence interval are reported.",
+        "pauc" in empirical_keys and PARTIAL_INTERVAL,
+        any("[" in key for key in empirical_keys)
+        and "Intervals at fixed points of the empirical curve combined Wilson's interval (Wilson, "
+        "1927) for one group with the movement of the curve across the binomial error of the "
+        "other.",
         band,
     )
 
@@ -73,8 +76,9 @@ def methods(
     return paragraph(
         writeup.design(sample),
         model,
-        "Because the posterior put the AUC at the end of its range with next to no spread, its "
-        f"confidence interval is {SCORE} instead." * (shown.interval != fit.auc.interval),
+        shown.interval != fit.auc.interval
+        and "Because the posterior put the AUC at the end of its range with next to no spread, its "
+        f"confidence interval is {SCORE} instead.",
         _parts_methods(fit, options, parts),
         others and f"The curve was also estimated, under default settings, with {others}.",
     )
@@ -110,7 +114,7 @@ def findings(
     return paragraph(
         writeup.included(sample.n),
         f"The AUC of {sample.marker} was {stated(estimates['auc'], test='against 0.5')}.",
-        "The two groups did not overlap." * sample.separated,
+        sample.separated and "The two groups did not overlap.",
         bootstrap_findings(estimates),
         others and f"The AUC was {others}.",
         _parts_findings(options.span, parts),

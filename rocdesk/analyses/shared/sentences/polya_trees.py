@@ -49,7 +49,8 @@ def details(
         atoms(posterior),
         f"The marker was {scale.transformed(line.scale)}. Values beyond {line.fence:.1f} "
         "standard deviations were drawn in, keeping their order, and any "
-        f"{'other ' * bool(line.atoms.size)}ties were spread evenly over their rounding intervals.",
+        f"{'other ' if line.atoms.size else ''}ties were spread evenly over their rounding "
+        "intervals.",
         f"Each tree had {formats.counted(settings.levels, 'level')}, with Beta(c j², c j²) branch "
         "probabilities at level j, and was centred on a normal distribution. The priors, for each "
         f"group, were {listed}.",
@@ -73,7 +74,7 @@ def model(posterior: TreePosterior, settings: TreeSettings, options: sampling.Ch
     """The model of two groups, from the likelihood to the sampler."""
     return paragraph(
         f"The marker in each group was modelled by {family(posterior)}"
-        f"{' (Hanson, 2006)' * posterior.line.has_trees}, from which the ROC curve and the area "
-        "under it (AUC) were derived.",
+        f"{' (Hanson, 2006)' if posterior.line.has_trees else ''}, from which the ROC curve and "
+        "the area under it (AUC) were derived.",
         details(posterior, settings, options),
     )

@@ -15,8 +15,8 @@ def formula(scale: Scale) -> str:
     """The function of x that is standardised."""
     inner = "x"
     if isinstance(scale, Between):
-        above = f"log(x {_minus(scale.low)})" * math.isfinite(scale.low)
-        below = f"log({general(scale.high)} − x)" * math.isfinite(scale.high)
+        above = f"log(x {_minus(scale.low)})" if math.isfinite(scale.low) else ""
+        below = f"log({general(scale.high)} − x)" if math.isfinite(scale.high) else ""
         inner = f"{above} − {below}" if above and below else above or f"−{below}"
     if scale.bent:
         return f"asinh(({inner} {_minus(scale.origin)}) / {general(scale.width)})"

@@ -59,5 +59,5 @@ def findings(options: Options, found: Mapping[float, list[Estimate]], failed: in
             for level, own in found.items()
         ),
         f"Monte Carlo standard errors were at most {100 * error:.2f} percentage points.",
-        f"{writeup.was(failed, 'sample')} left out for lack of an interval." * bool(failed),
+        failed and f"{writeup.was(failed, 'sample')} left out for lack of an interval.",
     )
