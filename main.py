@@ -1,22 +1,21 @@
 """Opens the window, or hands a command to the command line."""
 
-import gc
 import io
 import sys
 from pathlib import Path
+
+from rocdesk import runtime
 
 _COMMANDS = ("list", "show", "run", "report")
 
 
 def main() -> int:
-    # Imports make many objects and little garbage, and looking for it slows the start.
-    gc.disable()
+    runtime.before_imports()
     arguments = sys.argv[1:]
     if len(arguments) > 1 or any(each in _COMMANDS or each.startswith("-") for each in arguments):
         from rocdesk import cli
 
-        gc.freeze()
-        gc.enable()
+        runtime.for_command_line()
         # Column names may be in any script, whatever the console's code page.
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

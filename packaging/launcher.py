@@ -1,6 +1,5 @@
 """The bundle's executable: `main.py`, and a stand-in for `python -m`."""
 
-import gc
 import os
 import runpy
 import sys
@@ -8,6 +7,7 @@ import sys
 import platformdirs
 
 import main
+from rocdesk import runtime
 
 # The program's own child processes, and the check of an installed copy.
 _MODULES = (
@@ -30,7 +30,7 @@ if sys.platform == "linux":
 match sys.argv[1:]:
     case ["-m", module, *arguments] if module in _MODULES:
         if module == "window_check":
-            gc.disable()  # it starts the window as `main` does
+            runtime.before_imports()  # it starts the window as `main` does
         sys.argv[1:] = arguments
         runpy.run_module(module, run_name="__main__")
     case _:

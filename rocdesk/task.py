@@ -8,19 +8,14 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import TypeVar
 
+from rocdesk import runtime
 from rocdesk.results.tree import Section
 
 Item = TypeVar("Item")
 Output = TypeVar("Output")
 
 
-def _give_way() -> None:
-    """Workers fill every core, so the window's thread goes first. Only Linux does it per thread."""
-    if sys.platform == "linux":
-        os.nice(10)
-
-
-_POOL = ThreadPoolExecutor(os.cpu_count(), "rocdesk", _give_way)
+_POOL = ThreadPoolExecutor(os.cpu_count(), "rocdesk", runtime.for_worker_thread)
 
 
 class Progress:

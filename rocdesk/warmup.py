@@ -15,7 +15,7 @@ from pathlib import Path
 from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.kernels.support import cache
-from rocdesk.task import Progress
+from rocdesk.task import Progress, in_child
 
 WAIT_TEXT = "Preparing the numerical routines for this computer. This happens only once."
 
@@ -28,6 +28,11 @@ def load(analysis: Analysis) -> None:
     """Have the analysis's kernels in memory, compiling those that are not in the cache."""
     analysis.rehearse()
     cache.mark(analysis.name)
+
+
+def compile_in_child(analysis: Analysis) -> None:
+    """After a fault in the child, `load` meets it itself."""
+    in_child(__name__, f"{analysis.name}\n".encode(), Progress(), WAIT_TEXT)
 
 
 class Warmup:

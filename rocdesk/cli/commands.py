@@ -116,8 +116,11 @@ def _export(arguments: argparse.Namespace, project: Project, key: str | None, na
 
 
 def _load_kernels(analysis: Analysis) -> None:
-    if sys.stderr.isatty() and not warmup.is_compiled(analysis):
-        _tell([warmup.WAIT_TEXT])
+    """A child compiles them: code fresh from the compiler rounds otherwise than code from disk."""
+    if not warmup.is_compiled(analysis):
+        if sys.stderr.isatty():
+            _tell([warmup.WAIT_TEXT])
+        warmup.compile_in_child(analysis)
     warmup.load(analysis)
 
 

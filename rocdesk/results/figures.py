@@ -147,7 +147,12 @@ class Look:
 
 @dataclass(frozen=True)
 class Figure:
-    """Marks are drawn in order. `key` stays the same when an analysis is rerun."""
+    """Marks are drawn in order. `key` stays the same when an analysis is rerun.
+
+    `about_bands` and `about_range` follow the caption while the bands show and the horizontal axis
+    keeps its range. A `hint` is for the screen alone. `qualifier` is what sets the figure apart
+    from others of its kind in the result, such as "age = 40".
+    """
 
     key: str
     title: str
@@ -157,6 +162,14 @@ class Figure:
     caption: str = ""
     square: bool = False
     look: Look = field(default_factory=Look)
+    about_bands: str = ""
+    about_range: str = ""
+    hint: str = ""
+    qualifier: str = ""
+
+    @property
+    def full_caption(self) -> str:
+        return " ".join(filter(None, (self.caption, self.about_bands, self.about_range)))
 
     @property
     def named(self) -> list[Line | Points]:

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.errors import InputError
-from rocdesk.models.ranks.partial import Span
+from rocdesk.models.core.spans import Span
 from rocdesk.results.figures import Figure
 from rocdesk.results.plain import as_text
 from rocdesk.results.tree import Explorer

@@ -37,11 +37,11 @@ class Replay:
 
     def keep(self, sweeps):
         kept, self.draws = self.draws[:sweeps], self.draws[sweeps:]
-        return kept[None]
+        return kept[None], []
 
 
 def run(samplers, progress=None, **schedule):
-    return run_chains(samplers, Schedule(**schedule), 100, progress or Progress(), lambda _: None)
+    return run_chains(samplers, Schedule(**schedule), 100, 100, progress or Progress()).run
 
 
 def test_a_slow_chain_runs_on_until_it_converges():

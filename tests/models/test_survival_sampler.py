@@ -5,7 +5,6 @@ import pytest
 from scipy import integrate, special, stats
 
 from rocdesk.kernels.mixtures.survival_gibbs import Seen, bin_chances
-from rocdesk.models.mcmc.driver import Store
 from rocdesk.models.survival.mixture import SurvivalChain
 from tests.models.test_samplers import LIMIT, PRIOR, z_scores
 
@@ -59,7 +58,7 @@ def prior_means():
 def joint_scores(sweeps, fault=lambda seen: None):
     rng = np.random.default_rng(3)
     seen = Seen(EDGES, CENTRES, np.full(SUBJECTS, 2), *np.zeros((2, SUBJECTS)))
-    sampler, rows = SurvivalChain(seen, np.zeros(1), np.zeros(1), 1, rng, PRIOR), []
+    sampler, rows = SurvivalChain(seen, np.zeros(1), np.zeros(1), rng, PRIOR), []
     marker, time = sampler.parts
     for _ in range(sweeps):
         (draw,), labels, row = sampler.advance(1)[0], time.chain.labels, []
@@ -107,10 +106,10 @@ def test_masses_agree_with_simulation_from_a_draw():
 def test_draws_do_not_depend_on_how_sweeps_are_split():
     def draws(pieces):
         seen = Seen(EDGES, CENTRES, np.arange(5), np.arange(5.0), np.array([0, 1, 3, 3, np.inf]))
-        sampler = SurvivalChain(seen, np.ones(1), np.arange(3.0), 8, np.random.default_rng(0))
-        areas = np.concatenate([sampler.keep(sweeps)[0] for sweeps in pieces])
-        stored = [Store.joined([each]) for each in (sampler.draws, sampler.cells)]
-        assert list(map(len, stored)) == [8, 8]
+        sampler = SurvivalChain(seen, np.ones(1), np.arange(3.0), np.random.default_rng(0))
+        kept = [sampler.keep(sweeps) for sweeps in pieces]
+        areas = np.concatenate([watched[0] for watched, _ in kept])
+        stored = [np.concatenate([parts[i][:] for _, parts in kept]) for i in range(2)]
         return np.concatenate([areas, *(each.ravel() for each in stored)])
 
     assert draws([30]) == pytest.approx(draws([1, 9, 20]), rel=1e-12)

@@ -7,7 +7,8 @@ import numpy as np
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.analysis import Analysis, Level, Seed
 from rocdesk.analyses.shared import cautions
-from rocdesk.analyses.shared.areas import BOOTSTRAPS, area_estimate, bootstrap_estimates
+from rocdesk.analyses.shared.bootstrap import BOOTSTRAPS, bootstrap_estimates
+from rocdesk.analyses.shared.cautions import SMALL_GROUP
 from rocdesk.analyses.shared.curves.options import replicates_option
 from rocdesk.analyses.shared.figures.roc import band_caption, positive_rule, roc_figure
 from rocdesk.analyses.shared.pooled import methods
@@ -18,16 +19,15 @@ from rocdesk.data.samples.panel import Panel, PanelRoles, paired
 from rocdesk.data.samples.roles import TwoGroupRoles
 from rocdesk.data.table.table import Table
 from rocdesk.errors import ChoiceNeeded
+from rocdesk.models.core.curve_draws import Curves
 from rocdesk.models.core.curves import FPR, INNER_FPR, Roc
+from rocdesk.models.core.spans import Span
 from rocdesk.models.intervals.credible import limits
 from rocdesk.models.ranks import comparison, empirical, resampling
-from rocdesk.models.ranks.partial import Span
-from rocdesk.models.ranks.resampling import Curves
+from rocdesk.models.ranks.areas import area_estimate
 from rocdesk.options import option
 from rocdesk.results.tree import Estimate, Note, Result, Section
 from rocdesk.task import Progress
-
-_FEW_SUBJECTS = 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,7 +108,7 @@ def run(panel: Panel, options: Options, progress: Progress) -> Result:
     figure = roc_figure(
         "roc", "ROC curve", positive_rule(sample), {"": roc}, caption, levels=sample.levels
     )
-    few = Note(f"With fewer than {_FEW_SUBJECTS} subjects in a group, these intervals are rough.")
+    few = Note(f"With fewer than {SMALL_GROUP} subjects in a group, these intervals are rough.")
     estimates = {"auc": auc} | {f"auc_{kind}": each for kind, each in resampled.items()}
     return Result(
         title=f"ROC analysis of {sample.marker}, with several rows for a subject",
@@ -118,7 +118,7 @@ def run(panel: Panel, options: Options, progress: Progress) -> Result:
         headline="auc",
         sections=[Section("Accuracy", [figure, estimates_table(rows, note)])],
         warnings=cautions.direction(sample, auc)
-        + ([few] if found.freedom + 1 < _FEW_SUBJECTS else []),
+        + ([few] if found.freedom + 1 < SMALL_GROUP else []),
         methods=_methods(panel, options, estimates),
         findings=writeup.paragraph(
             writeup.included(panel.n),

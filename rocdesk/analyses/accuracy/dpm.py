@@ -6,6 +6,7 @@ from functools import partial
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.shared import sampling
+from rocdesk.analyses.shared.cautions import SMALL_GROUP
 from rocdesk.analyses.shared.figures.roc import marker_grid
 from rocdesk.analyses.shared.mixtures import checks as mixture_checks
 from rocdesk.analyses.shared.mixtures import limits, tables
@@ -21,8 +22,6 @@ from rocdesk.results import formats
 from rocdesk.results.tree import Note, Result, Section, Suggestion
 from rocdesk.task import Progress
 
-_FEW = 10
-
 
 @dataclass(frozen=True, kw_only=True)
 class Options(mixture_options.MixtureOptions, pooled.PooledOptions):
@@ -34,7 +33,7 @@ class Options(mixture_options.MixtureOptions, pooled.PooledOptions):
 
 
 def _if_few(sample: TwoGroups) -> list[Note]:
-    if (fewest := min(map(len, sample.groups))) >= _FEW:
+    if (fewest := min(map(len, sample.groups))) >= SMALL_GROUP:
         return []
     text = (
         f"With only {fewest} subjects in a group, the mixture leans on its priors. If a parametric "
@@ -72,10 +71,15 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
     )
     posterior, scored = fit.posterior, fit.scored
     checks, criteria = mixture_checks.checks_section(
-        posterior, scored, sample, marker_grid(sample), level, seed, progress
+        posterior,
+        scored,
+        sample,
+        marker_grid(sample),
+        level,
+        seed,
+        progress,
+        bool(fit.limits.partly_known),
     )
-    if fit.limits.partly_known:
-        checks, criteria = limits.residuals_only(checks), {"poor_fit": criteria["poor_fit"]}
     sensitivity, reruns = mixture_sensitivity.prior_sensitivity(
         options.prior_sensitivity == "yes", options.settings, {"auc": fit.auc}, refit, progress
     )

@@ -6,21 +6,20 @@ import numpy as np
 
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.analysis import ADVANCED, Analysis
-from rocdesk.analyses.shared.areas import BOOTSTRAPS, bootstrap_estimates
+from rocdesk.analyses.shared.bootstrap import BOOTSTRAPS, bootstrap_estimates
+from rocdesk.analyses.shared.cautions import SMALL_GROUP
 from rocdesk.analyses.shared.curves.options import replicates_option
 from rocdesk.analyses.shared.pooled import methods
 from rocdesk.analyses.shared.pooled.result import pooled_result
 from rocdesk.analyses.shared.sentences import empirical as empirical_text
 from rocdesk.data.samples.two_groups import TwoGroups, two_groups
+from rocdesk.models.core.spans import Span
 from rocdesk.models.ranks import empirical, resampling
 from rocdesk.models.ranks.comparison import member_influences
-from rocdesk.models.ranks.partial import Span
 from rocdesk.models.ranks.resampling import Placed, Units
 from rocdesk.options import option
 from rocdesk.results.tree import Estimate, Note, Result, Suggestion
 from rocdesk.task import Progress
-
-SMALL_GROUP = 15
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-import numpy as np
-
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.analysis import ADVANCED, Analysis
 from rocdesk.analyses.shared import sampling
@@ -13,7 +11,6 @@ from rocdesk.analyses.shared.pooled import methods
 from rocdesk.analyses.shared.pooled.result import pooled_result
 from rocdesk.analyses.shared.sentences import polya_trees, scale
 from rocdesk.data.samples.two_groups import TwoGroups, two_groups
-from rocdesk.kernels.polya.tree import WEIGHT
 from rocdesk.models.polya import two_groups as tree_roc
 from rocdesk.models.polya.trees import LEVELS, TreePosterior, TreeSettings
 from rocdesk.options import option
@@ -51,7 +48,7 @@ def _model_section(posterior: TreePosterior, options: Options) -> Section:
         ]
         rows += [[f"Prior of {k}", v] for k, v in polya_trees.priors(options.settings).items()]
         rows += [
-            [f"{name}: median of c", formats.ratio(float(np.median(trees.rows[:, WEIGHT])))]
+            [f"{name}: median of c", formats.ratio(trees.median_weight)]
             for name, trees in zip(GROUPS, posterior.draws, strict=True)
         ]
         note += " The larger c is, the closer the group is to normal on the model's scale."

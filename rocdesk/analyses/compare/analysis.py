@@ -17,9 +17,9 @@ from rocdesk.analyses.shared.figures.roc import roc_figure, with_rules
 from rocdesk.analyses.shared.tables import estimates_table
 from rocdesk.data.samples.panel import Panel, Screen
 from rocdesk.data.text.lists import series
+from rocdesk.models.core.spans import Span
 from rocdesk.models.ranks import empirical, partial, resampling
 from rocdesk.models.ranks.comparison import NO_ERROR, Comparison
-from rocdesk.models.ranks.partial import Span
 from rocdesk.results import formats
 from rocdesk.results.figures import GUIDE, Band, Figure
 from rocdesk.results.tree import Block, Estimate, Note, Result, Section

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rocdesk.analyses.compare.options import Options
-from rocdesk.analyses.shared.areas import PartialDifference, area_estimate
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.panel import Panel
+from rocdesk.models.core.spans import Span
 from rocdesk.models.ranks import comparison, resampling
+from rocdesk.models.ranks.areas import PartialDifference, area_estimate
 from rocdesk.models.ranks.comparison import NO_ERROR, Comparison, Contrast
-from rocdesk.models.ranks.partial import Span
 from rocdesk.results.tree import Estimate
 from rocdesk.task import Progress
 

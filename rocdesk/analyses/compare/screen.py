@@ -13,8 +13,8 @@ from rocdesk.arrays import Floats
 from rocdesk.data.samples.panel import PanelRoles, Screen, screened
 from rocdesk.data.text.lists import listed
 from rocdesk.errors import InputError
+from rocdesk.models.core.spans import Span
 from rocdesk.models.ranks import comparison, empirical
-from rocdesk.models.ranks.partial import Span
 from rocdesk.options import option
 from rocdesk.results.formats import counted, interval_heading, percent
 from rocdesk.results.tree import Estimate, Note, Result, Section, SheetColumn

@@ -10,7 +10,7 @@ from rocdesk.analyses.framework.writeup import paragraph, sentence, stated
 from rocdesk.analyses.shared.sentences import empirical
 from rocdesk.analyses.shared.sentences.empirical import BAMBER, OBUCHOWSKI
 from rocdesk.data.text.lists import series
-from rocdesk.models.ranks.partial import Span
+from rocdesk.models.core.spans import Span
 from rocdesk.results import formats
 
 _MOST_PAIRS = 6

@@ -25,7 +25,7 @@ from rocdesk.models.covariates import regression
 from rocdesk.models.covariates.conditional import Conditional
 from rocdesk.models.covariates.regression import Model, RegressionFit
 from rocdesk.models.intervals.separation import without_false_certainty
-from rocdesk.models.mixtures.draws import Mixtures
+from rocdesk.models.mcmc.driver import Sampled
 from rocdesk.models.mixtures.posterior import Posterior, Settings
 from rocdesk.models.ranks import bayesian_bootstrap
 from rocdesk.results import formats
@@ -118,8 +118,8 @@ def run(plan: Plan, options: Options, progress: Progress) -> Result:
         model = replace(model, shapes=regression.best_shapes(candidates, options.choose))
         comparison.append(tables.comparison_table(candidates, model.shapes, options.choose))
 
-    def so_far(snapshot: tuple[Floats, list[Mixtures]]) -> list[Figure]:
-        return list(map(sampling.trace_figure, names[:4], snapshot[0]))
+    def so_far(sampled: Sampled) -> list[Figure]:
+        return list(map(sampling.trace_figure, names[:4], sampled.run.traces))
 
     def refit(settings: Settings, stage: Progress) -> Posterior:
         other = replace(model, settings=settings)

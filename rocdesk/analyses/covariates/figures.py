@@ -9,7 +9,6 @@ import numpy as np
 from rocdesk.analyses.covariates.options import Options
 from rocdesk.analyses.covariates.points import Points
 from rocdesk.analyses.covariates.support import Support, extrapolation
-from rocdesk.analyses.framework.thinning import evenly
 from rocdesk.analyses.shared.figures.roc import (
     GROUPS,
     band_name,
@@ -19,6 +18,7 @@ from rocdesk.analyses.shared.figures.roc import (
     positive_rule,
     roc_figure,
 )
+from rocdesk.arrays import evenly_spaced
 from rocdesk.models.core.curves import Curve, Distribution, Grid, Roc
 from rocdesk.models.covariates.conditional import Accuracy, Conditional
 from rocdesk.models.covariates.regression import Point
@@ -135,7 +135,7 @@ def at_points(
     model: Conditional, points: Points, grid: Grid, options: Options, progress: Progress
 ) -> tuple[list[Accuracy], list[Section]]:
     reported, sample, level = points.reported, points.sample.pooled, options.level
-    drawn = evenly(len(reported), _MOST_DRAWN_POINTS)
+    drawn = evenly_spaced(len(reported), _MOST_DRAWN_POINTS)
     some, fewer = model.thinned(POINT_DRAWS), model.thinned(PROFILE_DRAWS)
 
     def accuracy(point: Point) -> tuple[Accuracy, Roc]:

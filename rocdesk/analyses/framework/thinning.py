@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 
-from rocdesk.arrays import Floats, Integers
-from rocdesk.models.mcmc.driver import evenly_spaced
+from rocdesk.arrays import Floats, evenly_spaced
 
 MOST_DRAWS = 10_000
 
@@ -13,12 +12,7 @@ def stride(size: int, most: int) -> int:
     return -(-size // most)
 
 
-def evenly(size: int, most: int) -> Integers:
-    """The places of all `size` items, or of `most` from the first to the last."""
-    return evenly_spaced(size, min(size, most))
-
-
 def kept_draws(draws: Mapping[str, Floats]) -> dict[str, Floats]:
     """Equally many of each."""
     most = min([MOST_DRAWS, *(each.size for each in draws.values())])
-    return {key: each[evenly(each.size, most)].astype(float) for key, each in draws.items()}
+    return {key: each[evenly_spaced(each.size, most)].astype(float) for key, each in draws.items()}

@@ -9,6 +9,8 @@ from rocdesk.models.ranks import empirical
 from rocdesk.results import formats
 from rocdesk.results.tree import Estimate, Note, Suggestion
 
+# With fewer subjects in a group, a result warns that it rests on few.
+SMALL_GROUP = 15
 # The group size below which the Bayesian bootstrap's intervals are too short.
 BOOTSTRAP_RELIABLE_FROM = 30
 POOR_FIT = "The model's {0} was far from the empirical {0}, which indicates a poor fit."

@@ -12,7 +12,11 @@ from rocdesk.analyses.framework.thinning import stride
 from rocdesk.analyses.framework.writeup import capitalised
 from rocdesk.arrays import Floats
 from rocdesk.models.mcmc.diagnostics import ESS_TARGET, RHAT_TARGET, autocovariance
-from rocdesk.models.mcmc.driver import Run, Schedule
+from rocdesk.models.mcmc.driver import (
+    Run,
+    Schedule,
+    Watch,
+)
 from rocdesk.options import option
 from rocdesk.results.figures import GUIDE, Axis, Figure, Line, Mark, summaries
 from rocdesk.results.tree import Note, Number, Section, Suggestion, Table
@@ -182,6 +186,6 @@ def details(run: Run) -> dict[str, object]:
 
 def previews(
     progress: Progress, figures: Callable[[Snapshot], Sequence[Figure]]
-) -> Callable[[Callable[[], Snapshot]], None]:
+) -> Watch[Snapshot]:
     """A sampler's `watch`, which shows `figures` of the snapshots that someone will look at."""
     return lambda snapshot: progress.preview(lambda: Section("Sampling", figures(snapshot())))

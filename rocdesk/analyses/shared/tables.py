@@ -5,7 +5,7 @@ from itertools import compress
 
 import numpy as np
 
-from rocdesk.analyses.framework.thinning import evenly
+from rocdesk.arrays import evenly_spaced
 from rocdesk.results import formats
 from rocdesk.results.tree import Cell, Estimate, Interval, Number, SheetColumn, Style, Table
 
@@ -73,7 +73,7 @@ def long_table(
     names, sheet = zip(*columns, strict=True)
     size = len(sheet[0])
     shown = size if size <= MOST_PRINTED else _EXCERPT_ROWS
-    picks = np.arange(shown) if ranked else evenly(size, shown)
+    picks = np.arange(shown) if ranked else evenly_spaced(size, shown)
     rows = [[formats.column_cell(column, row) for column in sheet] for row in picks.tolist()]
     if shown < size:
         which = f"the first {shown:,}" if ranked else f"{shown:,} evenly spaced ones"

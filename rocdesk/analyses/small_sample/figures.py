@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import ndtr
 
+from rocdesk.analyses.shared.figures.quantiles import quantile_figure
 from rocdesk.analyses.shared.figures.roc import GROUPS, level_line, positive_rule, roc_figure
 from rocdesk.analyses.small_sample.options import METHOD_NAMES, METHOD_STYLES
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.models.core.curves import Fit
+from rocdesk.models.intervals.normal import from_probit
 from rocdesk.models.likelihood import checks
 from rocdesk.models.likelihood.families import Working
 from rocdesk.models.likelihood.inference import Profile, Question, Trace
@@ -32,11 +33,11 @@ def likelihood_figures(
     key: str, label: str, profile: Profile, trace: Trace, question: Question
 ) -> list[Figure]:
     """The three statistics, and the profile likelihood, against the area."""
-    lowest, highest = ndtr(trace.probits[[0, -1]])
+    lowest, highest = from_probit(trace.probits[[0, -1]])
     as_probit = lowest > 1 - _NARROWEST_AXIS or highest < _NARROWEST_AXIS
 
     def position(probits: Floats) -> Floats:
-        return probits if as_probit else profile.width * ndtr(probits)
+        return probits if as_probit else profile.width * from_probit(probits)
 
     x, top = position(trace.probits), trace.reach
     axis = Axis(f"{label} (probit scale)" if as_probit else label, (float(x[0]), float(x[-1])))
@@ -101,17 +102,13 @@ def quantile_figures(sample: TwoGroups, working: Working, profile: Profile) -> l
     figures = []
     for group, (name, law) in enumerate(zip(GROUPS, profile.laws(), strict=True)):
         fitted, observed = checks.quantile_pairs(working, group, law)
-        ends = np.array([min(fitted[0], observed[0]), max(fitted[-1], observed[-1])])
-        log = bool(working.log and ends[0] > 0 and ends[1] > 50 * ends[0])
+        low, high = min(fitted[0], observed[0]), max(fitted[-1], observed[-1])
+        log = bool(working.log and low > 0 and high > 50 * low)
         suffix = " (log scale)" if log else ""
-        figures.append(
-            Figure(
-                f"quantiles-{name.lower()}",
-                f"{name}: Q–Q plot",
-                Axis(f"Quantile of the fitted model{suffix}", log=log),
-                Axis(f"Observed {sample.marker}{suffix}", log=log),
-                [Line(ends, ends, style=GUIDE, thin=True), Points(fitted, observed)],
-                "If the model is right, the points scatter about the line.",
-            )
+        axes = (
+            Axis(f"Quantile of the fitted model{suffix}", log=log),
+            Axis(f"Observed {sample.marker}{suffix}", log=log),
         )
+        key, title = f"quantiles-{name.lower()}", f"{name}: Q–Q plot"
+        figures.append(quantile_figure(key, title, axes, fitted, observed))
     return figures

@@ -6,7 +6,7 @@ from typing import Any
 from rocdesk.analyses.framework.analysis import Level
 from rocdesk.data.samples.roles import TwoGroupRoles
 from rocdesk.errors import InputError
-from rocdesk.kernels.likelihood import families
+from rocdesk.models.likelihood import families
 from rocdesk.models.likelihood.families import MODELS
 from rocdesk.models.likelihood.inference import WHOLE
 from rocdesk.options import option

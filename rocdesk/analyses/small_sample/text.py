@@ -7,8 +7,7 @@ from rocdesk.analyses.framework.writeup import paragraph, stated
 from rocdesk.analyses.small_sample.options import Options
 from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.data.text.lists import series
-from rocdesk.kernels.likelihood import families
-from rocdesk.models.likelihood import exact_pivots
+from rocdesk.models.likelihood import exact_pivots, families
 from rocdesk.models.likelihood.checks import TEST_LEVEL
 from rocdesk.models.likelihood.families import MODELS
 from rocdesk.models.likelihood.inference import WHOLE, Profile, Question

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from rocdesk.arrays import Floats
+from rocdesk.data.samples import ties
 from rocdesk.data.samples.roles import TwoGroupRoles
 from rocdesk.data.samples.two_groups import TwoGroups, even_shares, two_groups
 from rocdesk.data.table import detection
@@ -90,11 +91,8 @@ class Limited(TwoGroups):
 
 
 def _is_pile(value: float, groups: Sequence[Floats]) -> bool:
-    """Whether five subjects or more have this value, and at least 5% of either group."""
-    counts = [int((values == value).sum()) for values in groups]
-    return sum(counts) >= 5 and any(
-        count >= max(0.05 * values.size, 1) for count, values in zip(counts, groups, strict=True)
-    )
+    counts = [np.array([np.count_nonzero(values == value)]) for values in groups]
+    return bool(ties.is_large(counts, [values.size for values in groups])[0])
 
 
 def limits_of(sample: TwoGroups) -> Limits:

@@ -23,7 +23,7 @@ from rocdesk.kernels.likelihood.families import (
     widened,
 )
 from rocdesk.kernels.support.jit import kernel
-from rocdesk.kernels.support.matrices import solve_definite
+from rocdesk.kernels.support.linear_algebra import solve_definite
 
 # Steps for differences, in `units`: those of the likelihood, twice, and that of the probit.
 _STEPS = (4e-3, 8e-3, 4e-4)

@@ -26,7 +26,7 @@ from rocdesk.kernels.likelihood.families import (
 from rocdesk.kernels.likelihood.laws import FALSE, TRUE
 from rocdesk.kernels.likelihood.maximise import climb, derivatives, moved, reduced
 from rocdesk.kernels.support.jit import kernel
-from rocdesk.kernels.support.matrices import log_volume, solve_definite
+from rocdesk.kernels.support.linear_algebra import log_volume, solve_definite
 
 # log(q / r) / r is 0/0 at the estimate: it is interpolated within this many standard errors.
 BRIDGE = 0.05

@@ -19,7 +19,7 @@ from rocdesk.kernels.mixtures.state import (
     residual,
 )
 from rocdesk.kernels.support.jit import helper, kernel
-from rocdesk.kernels.support.triangular import draw_normal, factor, solve, solve_transposed
+from rocdesk.kernels.support.linear_algebra import draw_normal, factor, solve, solve_transposed
 
 
 class Workspace(NamedTuple):

@@ -22,7 +22,7 @@ from rocdesk.kernels.mixtures.state import (
     residual,
 )
 from rocdesk.kernels.support.jit import helper, kernel
-from rocdesk.kernels.support.triangular import draw_normal, factor, solve, solve_transposed
+from rocdesk.kernels.support.linear_algebra import draw_normal, factor, solve, solve_transposed
 
 # Shares of a full Fisher-scoring step. The short ones still move when the full one is refused.
 _STEPS = (1.0, 0.5, 0.1)

@@ -15,8 +15,8 @@ from numpy.random import Generator
 
 from rocdesk.arrays import Floats, Integers
 from rocdesk.kernels.support.jit import helper, inlined
+from rocdesk.kernels.support.linear_algebra import solve_transposed
 from rocdesk.kernels.support.normal import LOWEST_EXPONENT, exp_negative
-from rocdesk.kernels.support.triangular import solve_transposed
 
 ALPHA, TAU2 = range(2)  # positions in Chain.hyper
 WEIGHT, SD, MEAN = range(3)  # columns of a recorded atom; further coefficients follow MEAN

@@ -3,7 +3,7 @@
 Each component has a normal distribution of the marker's score, which is seen only as the bin
 that it fell in, and a normal regression of the time's score on that bin's. So both the weights
 and the means of the time's mixture depend on the marker. The two parts are chains as in
-`mixture_state`, which share their labels, counts and weights.
+`state`, which share their labels, counts and weights.
 """
 
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The decorators that compile kernels. An edit to this file recompiles them all."""
+"""The decorators that compile kernels."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast

@@ -1,13 +1,15 @@
 """The common form in which every two-group model ends, and bands from posterior draws."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Protocol
 
 import numpy as np
 
 from rocdesk.arrays import Floats
 from rocdesk.models.intervals.credible import mean_and_limits
 from rocdesk.results.tree import Estimate
+from rocdesk.task import Progress, in_parallel
 
 # False positive rates at which curves are drawn: finest where good tests rise steeply.
 # There are 128, a multiple of every vector width.
@@ -15,6 +17,9 @@ INNER_FPR = (
     np.concatenate([np.arange(1, 10), np.arange(10, 210, 5), np.arange(210, 1000, 10)]) / 1e3
 )
 FPR = np.concatenate([[0.0], INNER_FPR, [1.0]])
+# Longer runs are thinned to this many draws for curves; the AUC always uses every draw.
+ROC_DRAWS = 10_000
+DISTRIBUTION_DRAWS = 4000
 
 
 @dataclass(frozen=True)
@@ -69,14 +74,33 @@ class Grid:
         return Curve(self.at(edges[:-1] + steps / 2), *heights)
 
 
+class DistributionDraws(Protocol):
+    """Posterior draws of each group's distribution function: where every smooth model ends."""
+
+    def cdfs(self, values: Floats, progress: Progress) -> list[Floats]:
+        """Each group's chance of each value, in the user's units, or a lower one.
+
+        There is a column for each of at most `DISTRIBUTION_DRAWS` draws.
+        """
+
+
 @dataclass(frozen=True)
 class Fit:
-    """`distributions` gives the controls' and the cases', in the user's units."""
+    """`distributions` gives the controls' and the cases', in the user's units.
+
+    A smooth model has `draws`. If `plug_in`, estimates are those of one fitted curve, and the
+    draws give only the limits. `measured` applies a measure to curves that are more exact than
+    those of `roc`.
+    """
 
     auc: Estimate
     roc: Roc
     distributions: Callable[[Grid], list[Distribution]]
-    auc_draws: Floats | None = field(default=None, kw_only=True)
+    _: KW_ONLY
+    auc_draws: Floats | None = None
+    draws: DistributionDraws | None = None
+    plug_in: bool = False
+    measured: Callable[[Callable[[Any], Floats]], Floats] | None = None
 
 
 def posterior_curve(x: Floats, draws: Floats, level: float) -> Curve:
@@ -88,6 +112,13 @@ def summarise_cdfs(cdfs: Floats, grid: Grid, level: float) -> Distribution:
     """The density is the mean over each step of the grid, so that no narrow peak is missed."""
     masses = posterior_curve(grid.values, np.maximum(np.diff(cdfs, axis=0), 0), level)
     return Distribution(posterior_curve(grid.values, cdfs, level), grid.density(masses))
+
+
+def posterior_distributions(
+    draws: DistributionDraws, level: float, progress: Progress, grid: Grid
+) -> list[Distribution]:
+    cdfs = draws.cdfs(grid.values, progress)
+    return in_parallel(lambda own: summarise_cdfs(own, grid, level), cdfs, progress)
 
 
 def closed_roc(inner: Curve, cutoffs: Floats) -> Roc:

@@ -13,6 +13,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from rocdesk.arrays import Floats
+from rocdesk.data.samples.ties import large_ties
 
 # Scores beyond this many standard deviations are drawn in logarithmically.
 FENCE = 4.0
@@ -144,12 +145,6 @@ def spread_ties(groups: Sequence[Floats]) -> tuple[list[Floats], list[Floats], i
     return spread, own, int(counts[counts > 1].sum())
 
 
-def large_ties(pooled: Floats) -> tuple[Floats, np.ndarray]:
-    """The distinct values, and which are shared by at least 5% and at least five subjects."""
-    distinct, counts = np.unique(pooled, return_counts=True)
-    return distinct, counts >= max(0.05 * pooled.size, 5)
-
-
 @dataclass(frozen=True)
 class Scored:
     """What `spread_ties` returns, and the `scores` of those values on `scale`."""
@@ -167,7 +162,7 @@ def score_groups(groups: Sequence[Floats], rescale: bool, censor: bool = False) 
     shares = [0.0, 0.0]
     if censor:
         pooled = np.concatenate(groups)
-        distinct, large = large_ties(pooled)
+        distinct, large = large_ties(groups)
         shares = [float(large[end] * np.mean(pooled == distinct[end])) for end in (0, -1)]
     scale = choose_scale(np.concatenate(values), (shares[0], shares[1])) if rescale else Scale()
     return Scored(values, [scale.scores(each) for each in values], scale, widths, tied)

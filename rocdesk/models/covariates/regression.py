@@ -24,7 +24,12 @@ from rocdesk.models.core.curves import INNER_FPR, Roc, closed_roc, posterior_cur
 from rocdesk.models.core.scale import Scored, score_groups
 from rocdesk.models.covariates.design import Shape, Term, design, extend_prior, terms_for
 from rocdesk.models.mcmc.diagnostics import convergence
-from rocdesk.models.mcmc.driver import Schedule
+from rocdesk.models.mcmc.driver import (
+    Sampled,
+    Schedule,
+    Watch,
+    unwatched,
+)
 from rocdesk.models.mcmc.estimates import sampled_estimate
 from rocdesk.models.mixtures import checks
 from rocdesk.models.mixtures.censored_ties import Ties, find_ties
@@ -35,7 +40,6 @@ from rocdesk.models.mixtures.posterior import (
     SamplerType,
     Settings,
     Subject,
-    Watch,
     sample_groups,
     sample_mixtures,
 )
@@ -94,11 +98,11 @@ def fit(
     points: Sequence[Point],
     seed: int,
     progress: Progress,
-    watch: Watch | None = None,
+    watch: Watch[Sampled] = unwatched,
 ) -> RegressionFit:
     settings, markers = model.settings, sample.pooled.groups
     scored = score_groups(markers, settings.rescale and model.name != "linear", censor=True)
-    ties = find_ties(np.concatenate(markers), scored)
+    ties = find_ties(markers, scored)
     terms = [terms_for(sample, g, model.shapes[g], settings.rescale) for g in range(2)]
     groups = []
     for g, scores in enumerate(scored.scores):

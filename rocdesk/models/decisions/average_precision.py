@@ -5,11 +5,12 @@ from scipy.special import ndtr, ndtri
 
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.two_groups import TwoGroups
+from rocdesk.models.core.curve_draws import Curves
 from rocdesk.models.decisions.rules import MOST_RESAMPLED, Rules
 from rocdesk.models.intervals import proportions
 from rocdesk.models.intervals.binomial import wilson
 from rocdesk.models.intervals.credible import limits
-from rocdesk.models.ranks.resampling import REPLICATES, Curves
+from rocdesk.models.ranks.resampling import REPLICATES
 from rocdesk.results.tree import Estimate
 from rocdesk.task import Progress
 

@@ -6,11 +6,12 @@ from scipy.special import expit, logit, ndtri
 from rocdesk.arrays import Floats, Integers
 from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.errors import InputError
+from rocdesk.models.core.curve_draws import Curves
 from rocdesk.models.decisions.rules import Rules
 from rocdesk.models.intervals import proportions
 from rocdesk.models.intervals.credible import mean_and_limits
 from rocdesk.models.intervals.proportions import Measure
-from rocdesk.models.ranks.resampling import REPLICATES, Curves
+from rocdesk.models.ranks.resampling import REPLICATES
 from rocdesk.task import Progress
 
 _SAME_SCORE = 1e-12  # what rounding can leave of no difference

@@ -7,9 +7,9 @@ import numpy as np
 
 from rocdesk.arrays import Floats, Integers
 from rocdesk.kernels.resampling.weighted_curves import SAME_RATE
+from rocdesk.models.core.curve_draws import Curves
 from rocdesk.models.decisions.rules import MOST_RESAMPLED, Rules
 from rocdesk.models.intervals.normal import critical_value
-from rocdesk.models.ranks.resampling import Curves
 from rocdesk.task import Progress
 
 # Above rounding error, and below the smallest real difference among millions of subjects.

@@ -5,27 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
-from scipy.special import ndtr
 
 from rocdesk.arrays import Floats, Integers
+from rocdesk.data.samples.ties import large_ties
 from rocdesk.data.samples.two_groups import TwoGroups
-from rocdesk.kernels.mixtures.functionals import mixture_cdfs
+from rocdesk.models.core.curve_draws import Curves
+from rocdesk.models.core.curves import Fit
 from rocdesk.models.core.polygons import closed
-from rocdesk.models.core.scale import large_ties
 from rocdesk.models.intervals import proportions
 from rocdesk.models.intervals.proportions import Measure
-from rocdesk.models.mixtures import dpm
-from rocdesk.models.parametric import binormal
-from rocdesk.models.polya import two_groups
 from rocdesk.models.ranks import empirical, resampling
-from rocdesk.models.ranks.resampling import Curves
-from rocdesk.results.tree import Estimate
-from rocdesk.task import Progress, batches, in_parallel
+from rocdesk.task import Progress
 
 # Longer curves are resampled at about this many corners.
 MOST_RESAMPLED = 1000
 _MODEL_CUTOFFS = 500
-_MODEL_DRAWS = 4000
 
 
 @dataclass(frozen=True)
@@ -33,8 +27,8 @@ class Rules:
     """The corners of a ROC curve, from nobody positive to everybody.
 
     `cutoffs` has two more entries than there are real ones: an infinite first, for nobody, and
-    an infinite last, so that each has a healthier neighbour. A model has posterior `draws` and
-    its own `auc`, and a mixture its whole fit.
+    an infinite last, so that each has a healthier neighbour. A model has posterior `draws`,
+    which come from its `fit`.
     """
 
     sample: TwoGroups
@@ -42,8 +36,7 @@ class Rules:
     fpr: Floats
     sensitivity: Floats
     draws: Curves | None = None
-    auc: Estimate | None = None
-    mixture: dpm.MixtureFit | two_groups.TreeFit | None = None
+    fit: Fit | None = None
 
     @property
     def area(self) -> float:
@@ -129,7 +122,7 @@ def _model_cutoffs(sample: TwoGroups, wanted: Floats) -> tuple[Floats, Floats]:
     curve = empirical.segments(sample)
     values, index = curve.cutoffs, np.arange(curve.cutoffs.size)
     if values.size > sample.size / 2:
-        tied = large_ties(np.concatenate(sample.groups))[1][:: -sample.sign]
+        tied = large_ties(sample.groups)[1][:: -sample.sign]
         even = np.linspace(0, index[-1], _MODEL_CUTOFFS)
         around = (index[tied, None] + np.array([-1, 0, 1])).clip(0, index[-1])
         places = np.union1d(even[np.interp(even, index, tied) == 0], around)
@@ -149,39 +142,14 @@ def _model_cutoffs(sample: TwoGroups, wanted: Floats) -> tuple[Floats, Floats]:
 
 
 def modelled(
-    method: str,
-    sample: TwoGroups,
-    level: float,
-    seed: int,
-    progress: Progress,
-    wanted: Sequence[float] = (),
+    fit: Fit, sample: TwoGroups, progress: Progress, wanted: Sequence[float] = ()
 ) -> Rules:
-    """From the posterior of the `binormal` model or of a mixture, `dpm` or `polya-tree`.
-
-    The curve has a corner for each of the cut-offs `wanted`.
-    """
+    """From a model's draws, with a corner for each of the cut-offs `wanted`."""
+    assert fit.draws
     cutoffs, at = _model_cutoffs(sample, np.array(wanted, float))
-    mixture: dpm.MixtureFit | two_groups.TreeFit | None
-    if method == "dpm":
-        fit = dpm.fit(sample, level, seed, progress)
-        auc, mixture, scores = fit.auc, fit, fit.scored.scale.scores(at)
-        below = []
-        for group in (each.thinned(_MODEL_DRAWS) for each in fit.posterior.draws):
-            parts = (group[batch] for batch in batches(len(group), 500))
-            cdfs = in_parallel(lambda p: mixture_cdfs(p.atoms, p.spans, scores), parts, progress)
-            below.append(np.concatenate(cdfs, axis=1).T.astype(float))
-    elif method == "polya-tree":
-        mixture = two_groups.fit(sample, level, seed, progress)
-        # The share below a cut-off must leave out an atom at it if higher values are positive.
-        under = np.nextafter(at, -np.inf) if sample.sign > 0 else at
-        auc = mixture.auc
-        below = [each.thinned(_MODEL_DRAWS).cdfs(under).T for each in mixture.posterior.draws]
-    else:
-        auc, mixture = binormal.fit(sample, level, seed, _MODEL_DRAWS).auc, None
-        groups = binormal.normal_groups(sample, _MODEL_DRAWS, np.random.default_rng(seed))
-        below = [ndtr((at - means[1:, None]) / sds[1:, None]) for means, sds in groups]
-    rates = (np.clip(1 - cdf if sample.sign > 0 else cdf, 0, 1) for cdf in below)
-    fpr, sensitivity = (closed(each.T).T for each in rates)
-    cutoffs = _with_ends(cutoffs, sample.sign)
+    # A subject at the cut-off is positive, so must not count as below it if higher is abnormal.
+    below = fit.draws.cdfs(np.nextafter(at, -np.inf) if sample.sign > 0 else at, progress)
+    shares = (cdf.astype(float).clip(0, 1) for cdf in below)
+    fpr, sensitivity = (closed(1 - each if sample.sign > 0 else each).T for each in shares)
     means = fpr.mean(axis=0), sensitivity.mean(axis=0)
-    return Rules(sample, cutoffs, *means, Curves(fpr, sensitivity), auc, mixture)
+    return Rules(sample, _with_ends(cutoffs, sample.sign), *means, Curves(fpr, sensitivity), fit)

@@ -16,3 +16,11 @@ def two_sided_p(z: float) -> float:
 
 def normal_density(z: Floats | float) -> Floats:
     return np.asarray(np.exp(-np.square(z) / 2) / np.sqrt(2 * np.pi))
+
+
+def to_probit(share: float) -> float:
+    return float(ndtri(share))
+
+
+def from_probit(probits: Floats) -> Floats:
+    return np.asarray(ndtr(probits))

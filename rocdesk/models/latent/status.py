@@ -4,7 +4,6 @@ After Branscum, Johnson, Hanson and Gardner (2008): a mixture of finite Polya tr
 latent classes.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,7 +24,7 @@ from rocdesk.models.latent import model as latent_model
 from rocdesk.models.latent.identification import Basis, check_evidence, identify
 from rocdesk.models.latent.model import LatentSettings, Layout
 from rocdesk.models.latent.sampler import Hamiltonian, peaks, scratch
-from rocdesk.models.mcmc.driver import PREVIEW_DRAWS, Run, Schedule, Store, run_chains
+from rocdesk.models.mcmc.driver import Run, Sampled, Schedule, Watch, run_chains, seen_as, unwatched
 from rocdesk.models.polya import two_groups
 from rocdesk.task import Progress, batches, in_parallel
 
@@ -127,17 +126,15 @@ class LatentFit:
 
 
 class _Chain:
-    def __init__(self, sampler: Hamiltonian, sample: Unverified, layout: Layout, most: int) -> None:
+    def __init__(self, sampler: Hamiltonian, sample: Unverified, layout: Layout) -> None:
         self._sampler, self._sample, self._layout = sampler, sample, layout
-        self.store = Store(most, np.concatenate)
 
     def burn(self, sweeps: int) -> None:
         self._sampler.burn(sweeps)
 
-    def keep(self, sweeps: int) -> Floats:
+    def keep(self, sweeps: int) -> tuple[Floats, list[Floats]]:
         points = self._sampler.advance(sweeps)
-        self.store.add(points)
-        return Draws(self._sample, self._layout, points).watched()
+        return Draws(self._sample, self._layout, points).watched(), [points]
 
 
 def fit(
@@ -145,34 +142,31 @@ def fit(
     settings: LatentSettings,
     seed: int,
     progress: Progress,
-    watch: Callable[[Callable[[], tuple[Floats, Draws]]], None] = lambda snapshot: None,
+    watch: Watch[tuple[Floats, Draws]] = unwatched,
 ) -> LatentFit:
     """`watch` is offered a function that gives the traces so far, and a few draws."""
     check_evidence(sample, settings)
     progress.report(None, "Looking for the two classes")
     layout, schedule = latent_model.lay_out(sample, settings, progress), settings.schedule
-    model, most = layout.model, KEPT_DRAWS // schedule.chains
+    model = layout.model
     starts, chains = peaks(model, latent_model.guesses(model), progress), []
     prior_rng, *rngs = np.random.default_rng(seed).spawn(1 + schedule.chains)
     basis = identify(sample, settings, layout, starts[0])
     for index, rng in enumerate(rngs):
         progress.check()
         start = starts[index * len(starts) // len(rngs)]
-        chains.append(
-            _Chain(Hamiltonian(model, start, schedule.burn_in, rng), sample, layout, most)
-        )
+        chains.append(_Chain(Hamiltonian(model, start, schedule.burn_in, rng), sample, layout))
 
-    def gather() -> Draws:
-        return Draws(sample, layout, Store.joined([chain.store for chain in chains]))
+    def draws(sampled: Sampled) -> Draws:
+        return Draws(sample, layout, sampled.draws[0])
 
-    def offer(traces: Callable[[], Floats]) -> None:
-        watch(lambda: (traces(), gather().in_parts(PREVIEW_DRAWS // 2)[0]))
-
-    run = run_chains(chains, schedule, _COST_PER_CELL * (model.counts.size + 200), progress, offer)
+    cost = _COST_PER_CELL * (model.counts.size + 200)
+    offer = seen_as(lambda so_far: (so_far.run.traces, draws(so_far)), watch)
+    sampled = run_chains(chains, schedule, cost, KEPT_DRAWS, progress, offer)
     progress.report(1.0, "Computing the curves")
     prior = Draws(sample, layout, latent_model.prior_points(model, PRIOR_DRAWS, prior_rng))
     watched = in_parallel(Draws.watched, prior.in_parts(PRIOR_DRAWS), progress)
-    return LatentFit(gather(), run, np.hstack(watched), basis)
+    return LatentFit(draws(sampled), sampled.run, np.hstack(watched), basis)
 
 
 def rehearse() -> None:

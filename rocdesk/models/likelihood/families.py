@@ -8,8 +8,16 @@ import numpy as np
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.errors import ChoiceNeeded, InputError
-from rocdesk.kernels.likelihood import families
-from rocdesk.kernels.likelihood.families import Model
+from rocdesk.kernels.likelihood.families import (
+    EXPONENTIAL,
+    GAMMA,
+    NORMAL,
+    POISSON,
+    TRUNCATED_EXPONENTIAL,
+    TRUNCATED_NORMAL,
+    UNEQUAL,
+    Model,
+)
 from rocdesk.results.formats import counted, exact
 
 # The Poisson AUC takes time in proportion to the square root of the counts.
@@ -27,11 +35,11 @@ class Parametric:
 
     @property
     def truncated(self) -> bool:
-        return self.family in (families.TRUNCATED_NORMAL, families.TRUNCATED_EXPONENTIAL)
+        return self.family in (TRUNCATED_NORMAL, TRUNCATED_EXPONENTIAL)
 
     @property
     def separate_spreads(self) -> bool:
-        return self.family in (families.UNEQUAL, families.GAMMA)
+        return self.family in (UNEQUAL, GAMMA)
 
     @property
     def fewest(self) -> int:
@@ -40,24 +48,20 @@ class Parametric:
 
 
 MODELS = {
-    "normal": Parametric("Normal, equal variances", "equal-variance normal", families.NORMAL),
-    "normal-unequal": Parametric(
-        "Normal, unequal variances", "unequal-variance normal", families.UNEQUAL
-    ),
+    "normal": Parametric("Normal, equal variances", "equal-variance normal", NORMAL),
+    "normal-unequal": Parametric("Normal, unequal variances", "unequal-variance normal", UNEQUAL),
     "log-normal": Parametric(
-        "Log-normal, equal variances", "equal-variance log-normal", families.NORMAL, log=True
+        "Log-normal, equal variances", "equal-variance log-normal", NORMAL, log=True
     ),
     "log-normal-unequal": Parametric(
-        "Log-normal, unequal variances", "unequal-variance log-normal", families.UNEQUAL, log=True
+        "Log-normal, unequal variances", "unequal-variance log-normal", UNEQUAL, log=True
     ),
-    "exponential": Parametric("Exponential", "exponential", families.EXPONENTIAL),
-    "gamma": Parametric("Gamma", "gamma", families.GAMMA, log=True),
-    "poisson": Parametric("Poisson counts", "Poisson", families.POISSON),
-    "truncated-normal": Parametric(
-        "Truncated normal", "truncated normal", families.TRUNCATED_NORMAL
-    ),
+    "exponential": Parametric("Exponential", "exponential", EXPONENTIAL),
+    "gamma": Parametric("Gamma", "gamma", GAMMA, log=True),
+    "poisson": Parametric("Poisson counts", "Poisson", POISSON),
+    "truncated-normal": Parametric("Truncated normal", "truncated normal", TRUNCATED_NORMAL),
     "truncated-exponential": Parametric(
-        "Truncated exponential", "truncated exponential", families.TRUNCATED_EXPONENTIAL
+        "Truncated exponential", "truncated exponential", TRUNCATED_EXPONENTIAL
     ),
 }
 
@@ -78,7 +82,7 @@ class Working:
 
 def unbounded(family: int) -> Model:
     """A family over all the values that it can have."""
-    from_zero = family in (families.EXPONENTIAL, families.POISSON)
+    from_zero = family in (EXPONENTIAL, POISSON)
     return Model(family, 0.0 if from_zero else -math.inf, math.inf)
 
 
@@ -123,7 +127,7 @@ def _check_values(sample: TwoGroups, spec: Parametric, low: float, high: float) 
         refuse(np.greater, high, f"{{}} above the upper limit of {exact(high)}", advice)
     else:
         refuse(np.less, low, "negative {}", cannot)
-    if spec.family == families.POISSON:
+    if spec.family == POISSON:
         advice = "The Poisson model is for counts: correct the data or pick another model."
         _refuse_values(sample, [g % 1 != 0 for g in sample.groups], "non-integer {}", advice)
         advice = "Counts this large are as good as continuous: pick a normal model."
@@ -133,7 +137,7 @@ def _check_values(sample: TwoGroups, spec: Parametric, low: float, high: float) 
 def _check_groups(sample: TwoGroups, spec: Parametric, low: float, high: float) -> None:
     remedy = "Add data, pick another model, or use the empirical curve."
     constant = [group[0] == group[-1] for group in sample.groups]
-    shared_spread = spec.family in (families.NORMAL, families.TRUNCATED_NORMAL)
+    shared_spread = spec.family in (NORMAL, TRUNCATED_NORMAL)
     if shared_spread and all(constant):
         raise InputError(
             f"The marker “{sample.marker}” does not vary within either group, so its standard "
@@ -158,7 +162,7 @@ def working(
     """Raises `InputError` for data that the model cannot have produced, or cannot fit."""
     family = spec.family
     if spec.truncated:
-        from_zero = family == families.TRUNCATED_EXPONENTIAL and low is None and high is not None
+        from_zero = family == TRUNCATED_EXPONENTIAL and low is None and high is not None
         low, high = check_limits(0.0 if from_zero else low, high)
     elif low is not None or high is not None:
         raise InputError(
@@ -172,13 +176,13 @@ def working(
 
     smallest = float(min(group[0] for group in sample.groups))
     largest = float(max(group[-1] for group in sample.groups))
-    if family == families.TRUNCATED_EXPONENTIAL and high == math.inf:
-        family = families.EXPONENTIAL  # it has no memory, so a lower limit only shifts it
+    if family == TRUNCATED_EXPONENTIAL and high == math.inf:
+        family = EXPONENTIAL  # it has no memory, so a lower limit only shifts it
     if spec.log:
         origin, unit = 0.0, math.sqrt(smallest) * math.sqrt(largest)
-    elif family == families.POISSON:
+    elif family == POISSON:
         origin, unit = 0.0, 1.0
-    elif family in (families.EXPONENTIAL, families.TRUNCATED_EXPONENTIAL):
+    elif family in (EXPONENTIAL, TRUNCATED_EXPONENTIAL):
         origin, unit = low, (high if high < math.inf else largest) - low
     else:
         origin, unit = smallest, largest - smallest

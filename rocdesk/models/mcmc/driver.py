@@ -1,20 +1,22 @@
 """Runs Markov chains side by side until they have converged, whatever the model."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Generic, Protocol, Self, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
+from numpy.random import Generator
 
-from rocdesk.arrays import Floats, Integers
+from rocdesk.arrays import Floats, evenly_spaced
 from rocdesk.errors import InputError
 from rocdesk.models.mcmc.diagnostics import ESS_TARGET, Convergence, convergence
+from rocdesk.models.mcmc.store import Draws, Store, joined
 from rocdesk.task import Progress, batches, in_parallel
 
 FIRST_DRAWS = 4000
 MOST_DRAWS = 200_000
-PREVIEW_DRAWS = 400
+_PREVIEW_DRAWS = 400
 # A large sample gives up sooner, after sweeping this many observations: a minute or two.
 _MOST_WORK = 1_500_000_000
 _FEWEST_PER_CHAIN = 20
@@ -28,8 +30,8 @@ class Sampler(Protocol):
 
     def burn(self, sweeps: int) -> None: ...
 
-    def keep(self, sweeps: int) -> Floats:
-        """Store the next draws, and return the watched quantities: one row for each."""
+    def keep(self, sweeps: int) -> tuple[Floats, Sequence[Draws]]:
+        """The quantities that must converge, a row each, and the next draws of each part."""
 
 
 @dataclass(frozen=True)
@@ -60,54 +62,47 @@ class Run:
         return self.traces[quantity].T.ravel()[: self.draws]
 
 
-class _Sliceable(Protocol):
-    def __len__(self) -> int: ...
+@dataclass(frozen=True)
+class Sampled:
+    """`draws` are those of each of the samplers' parts, thinned alike if the run was long."""
 
-    def __getitem__(self, draws: slice, /) -> Self: ...
-
-
-Draws = TypeVar("Draws", bound=_Sliceable)
-
-
-class Store(Generic[Draws]):
-    """Keeps every draw at first, and every second, fourth, ... once there are more than `most`.
-
-    `join` makes a new whole of its parts, which frees whatever they were cut from.
-    """
-
-    def __init__(self, most: int, join: Callable[[list[Draws]], Draws]) -> None:
-        self._parts: list[Draws] = []
-        self._most, self._join, self._seen, self._stride = most, join, 0, 1
-
-    def add(self, draws: Draws) -> None:
-        self.add_picked(len(draws), draws.__getitem__)
-
-    def add_picked(self, count: int, pick: Callable[[slice], Draws]) -> None:
-        """Of `count` more draws, only those that are kept need be made."""
-        if (first := -self._seen % self._stride) < count:
-            self._parts.append(self._join([pick(slice(first, None, self._stride))]))
-        self._seen += count
-        while self._seen > self._most * self._stride:
-            self._stride *= 2
-            self._parts = [self._join([self._join(self._parts)[::2]])]
-
-    @staticmethod
-    def joined(stores: Sequence["Store[Draws]"]) -> Draws:
-        return stores[0]._join([part for store in stores for part in store._parts])
+    run: Run
+    draws: list[Any]
 
 
-def evenly_spaced(total: int, count: int) -> Integers:
-    return np.linspace(0, total - 1, count).round().astype(int)
+Snapshot = TypeVar("Snapshot")
+# It is offered a function that gives the state so far, and calls it only if someone is looking.
+Watch = Callable[[Callable[[], Snapshot]], None]
+
+
+def unwatched(snapshot: object) -> None:
+    """The `Watch` of a run that nobody looks at."""
+
+
+def seen_as(convert: Callable[[Any], Snapshot], watch: Watch[Snapshot]) -> Watch[Any]:
+    """`watch`, shown what `convert` makes of each state."""
+    return lambda so_far: watch(lambda: convert(so_far()))
+
+
+def generators(seed: int, schedule: Schedule, progress: Progress) -> Iterator[Generator]:
+    """One for each chain. Starting a chain can take a while, so Cancel acts between them."""
+    for rng in np.random.default_rng(seed).spawn(schedule.chains):
+        progress.check()
+        yield rng
 
 
 def run_chains(
     samplers: Sequence[Sampler],
     schedule: Schedule,
     sweep_cost: int,
+    most_stored: int,
     progress: Progress,
-    watch: Callable[[Callable[[], Floats]], None],
-) -> Run:
-    """`sweep_cost` is in observations. `watch` is offered the traces so far after each step."""
+    watch: Watch[Sampled] = unwatched,
+) -> Sampled:
+    """Burn in, and then sample until the watched quantities have converged.
+
+    `sweep_cost` is in observations. `watch` is offered the traces and a few draws after each step.
+    """
     chains = len(samplers)
     length = math.ceil((schedule.draws or FIRST_DRAWS) / chains)
     if length < _FEWEST_PER_CHAIN:
@@ -118,13 +113,26 @@ def run_chains(
     step = min(max(_WORK_PER_CALL // sweep_cost, 1), _MOST_SWEEPS_PER_CALL)
     most = min(max(_MOST_WORK // sweep_cost, 2 * FIRST_DRAWS), MOST_DRAWS)
     pieces: list[Floats] = []
+    stores: list[dict[int, Store]] = [{} for _ in samplers]
 
     def burn(sweeps: int) -> None:
         in_parallel(lambda sampler: sampler.burn(sweeps), samplers, progress)
 
     def keep(sweeps: int) -> None:
-        watched = in_parallel(lambda sampler: sampler.keep(sweeps), samplers, progress)
-        pieces.append(np.stack(watched, axis=1))
+        def advance(chain: int) -> Floats:
+            watched, parts = samplers[chain].keep(sweeps)
+            for part, draws in enumerate(parts):
+                stores[chain].setdefault(part, Store(most_stored // chains)).add(draws)
+            return watched
+
+        pieces.append(np.stack(in_parallel(advance, range(chains), progress), axis=1))
+
+    def stored() -> list[Any]:
+        return [joined([x for own in stores for x in own[part].parts]) for part in stores[0]]
+
+    def so_far() -> Sampled:
+        few = [draws[evenly_spaced(len(draws), _PREVIEW_DRAWS)] for draws in stored()]
+        return Sampled(Run(traces(), [], traces()[0].size), few)
 
     def traces() -> Floats:
         pieces[:] = [np.concatenate(pieces, axis=2)]
@@ -139,7 +147,7 @@ def run_chains(
             progress.report((schedule.burn_in + kept) / (schedule.burn_in + length), activity)
             keep(batch.stop - batch.start)
             kept += batch.stop - batch.start
-            watch(traces)
+            watch(so_far)
         if not np.isfinite(traces()).all():
             raise InputError(
                 "The model cannot be computed: its draws overflow. Check the priors and any "
@@ -148,7 +156,7 @@ def run_chains(
         checks = [convergence(trace) for trace in traces()]
         run = Run(traces(), checks, schedule.draws or kept * chains)
         if schedule.draws or run.converged or run.draws >= most:
-            return run
+            return Sampled(run, stored())
         shortfall = ESS_TARGET / min(min(each.ess, each.tail_ess) for each in checks)
         growth = min(max(1.2 * shortfall, 1.5), 3.0)
         length = min(math.ceil(kept * growth), math.ceil(most / chains))

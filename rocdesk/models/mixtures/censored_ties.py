@@ -5,14 +5,16 @@ can then depend on the covariates. The curves must not see inside such an interv
 test itself does not: they are polygons through the cut-offs that a user could apply.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from rocdesk.arrays import Floats, Integers
+from rocdesk.data.samples.ties import large_ties
 from rocdesk.kernels.mixtures.functionals import mixture_cdfs
 from rocdesk.models.core.polygons import closed, polygon_areas, positive_rates
-from rocdesk.models.core.scale import Scale, Scored, large_ties
+from rocdesk.models.core.scale import Scale, Scored
 from rocdesk.models.mixtures.draws import Mixtures
 
 _FREE_EDGES = 56
@@ -67,8 +69,8 @@ class Ties:
         return polygon_areas(self.rates(controls, sign), self.rates(cases, sign))
 
 
-def find_ties(pooled: Floats, scored: Scored) -> Ties | None:
-    distinct, large = large_ties(pooled)
+def find_ties(groups: Sequence[Floats], scored: Scored) -> Ties | None:
+    distinct, large = large_ties(groups)
     if not large.any():
         return None
     middles = scored.scale.scores((distinct[:-1] + distinct[1:]) / 2)

@@ -4,7 +4,7 @@ Inácio de Carvalho, Jara and de Carvalho (2015), section 3.1. On a standardised
 a limit of the measuring range get a point mass beside the mixture.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,9 +13,15 @@ import numpy as np
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.limits import Limits, limits_of
 from rocdesk.data.samples.two_groups import TwoGroups
-from rocdesk.models.core.curves import Distribution, Fit, Grid, Roc
-from rocdesk.models.core.scale import Scored, score_groups
-from rocdesk.models.mixtures.draws import Mixtures, areas, posterior_distribution, posterior_roc
+from rocdesk.models.core.curves import Fit, Roc, posterior_distributions
+from rocdesk.models.core.scale import Scale, Scored, score_groups
+from rocdesk.models.mcmc.driver import Watch, seen_as, unwatched
+from rocdesk.models.mixtures.draws import (
+    Mixtures,
+    areas,
+    cdf_draws,
+    posterior_roc,
+)
 from rocdesk.models.mixtures.group_samplers import DirichletProcess, Group, GroupSampler
 from rocdesk.models.mixtures.point_masses import PointMasses, limited_group, score_between, shares
 from rocdesk.models.mixtures.posterior import ANYONE, Posterior, Settings, sample_mixtures
@@ -31,13 +37,25 @@ class MixtureFit(Fit):
     limits: Limits
 
 
+@dataclass(frozen=True)
+class MixtureDraws:
+    """Each group's mixtures, on `scale`."""
+
+    groups: Sequence[Mixtures]
+    scale: Scale
+
+    def cdfs(self, values: Floats, progress: Progress) -> list[Floats]:
+        scores = self.scale.scores(values)
+        return in_parallel(lambda group: cdf_draws(group, scores), self.groups, progress)
+
+
 def fit(
     sample: TwoGroups,
     level: float,
     seed: int,
     progress: Progress,
     settings: Settings | None = None,
-    watch: Callable[[Callable[[], tuple[Floats, Roc]]], None] = lambda snapshot: None,
+    watch: Watch[tuple[Floats, Roc]] = unwatched,
 ) -> MixtureFit:
     """`watch` is offered a function that gives the AUC's traces and the curve so far."""
     settings = settings or Settings()
@@ -61,34 +79,20 @@ def fit(
     def roc(draws: list[Mixtures]) -> Roc:
         return posterior_roc(draws, sample.sign, scored.scale, level, progress)
 
-    def offer(so_far: Callable[[], tuple[Floats, list[Mixtures]]]) -> None:
-        def snapshot() -> tuple[Floats, Roc]:
-            traces, draws = so_far()
-            return traces[0], roc(draws)
-
-        watch(snapshot)
-
+    offer = seen_as(lambda sampled: (sampled.run.traces[0], roc(sampled.draws)), watch)
     may_bin = settings.rescale and not limits.partly_known
     posterior = sample_mixtures(
         groups, [ANYONE], watched, settings, seed, progress, offer, sampler_type, may_bin
     )
     progress.report(1.0, "Computing the curves")
-
-    def distributions(grid: Grid) -> list[Distribution]:
-        return in_parallel(
-            lambda draws: posterior_distribution(
-                draws, scored.scale.scores(grid.values), grid, level
-            ),
-            posterior.draws,
-            progress,
-        )
-
+    draws = MixtureDraws(posterior.draws, scored.scale)
     return MixtureFit(
         posterior.auc(0, level),
         roc(posterior.draws),
-        distributions,
+        partial(posterior_distributions, draws, level, progress),
         posterior,
         scored,
         limits,
         auc_draws=posterior.run.pooled(0),
+        draws=draws,
     )

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rocdesk.arrays import Floats, Integers
+from rocdesk.arrays import Floats, Integers, evenly_spaced
 from rocdesk.kernels.mixtures.functionals import mixture_aucs, mixture_cdfs, mixture_rocs
 from rocdesk.kernels.mixtures.regressions import atoms_at, subject_cdfs_pdfs
 from rocdesk.kernels.mixtures.state import MEAN
 from rocdesk.models.core.curves import (
+    DISTRIBUTION_DRAWS,
     INNER_FPR,
+    ROC_DRAWS,
     Distribution,
     Grid,
     Roc,
@@ -19,12 +21,8 @@ from rocdesk.models.core.curves import (
     summarise_cdfs,
 )
 from rocdesk.models.core.scale import Scale
-from rocdesk.models.mcmc.driver import evenly_spaced
 from rocdesk.task import Progress, batches, in_parallel
 
-# Longer runs are thinned to this many draws for curves; the AUC always uses every draw.
-ROC_DRAWS = 10_000
-DISTRIBUTION_DRAWS = 4000
 _DRAWS_PER_CALL = 500
 
 

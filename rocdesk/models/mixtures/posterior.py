@@ -10,9 +10,18 @@ from numpy.random import Generator
 
 from rocdesk.arrays import Floats
 from rocdesk.kernels.mixtures.state import Prior
-from rocdesk.models.mcmc.driver import PREVIEW_DRAWS, Run, Schedule, Store, run_chains
+from rocdesk.models.core.curves import ROC_DRAWS
+from rocdesk.models.mcmc.driver import (
+    Run,
+    Sampled,
+    Schedule,
+    Watch,
+    generators,
+    run_chains,
+    unwatched,
+)
 from rocdesk.models.mcmc.estimates import chain_estimate
-from rocdesk.models.mixtures.draws import ROC_DRAWS, Mixtures
+from rocdesk.models.mixtures.draws import Mixtures
 from rocdesk.models.mixtures.group_samplers import (
     MOST_COMPONENTS,
     DirichletProcess,
@@ -39,8 +48,6 @@ BINNED_FROM = 10_000
 
 # A subject's design for the controls' model and for the cases'.
 Subject = tuple[Floats, Floats]
-# It is offered a function that gives the traces so far, and some draws of both groups.
-Watch = Callable[[Callable[[], tuple[Floats, list[Mixtures]]]], None]
 # Each draw's AUC, from the controls' and the cases' plain mixtures. Further rows are watched too.
 Areas = Callable[[Mixtures, Mixtures], Floats]
 SamplerType = Callable[[Group, Generator], GroupSampler]
@@ -114,12 +121,9 @@ class _Independent:
 
 
 class _PairedChain:
-    def __init__(
-        self, sampler: PairSampler, subjects: Sequence[Subject], areas: Areas, most: int
-    ) -> None:
+    def __init__(self, sampler: PairSampler, subjects: Sequence[Subject], areas: Areas) -> None:
         self._sampler, self._subjects, self._areas = sampler, subjects, areas
         self._burnt, self._sweeps = np.zeros(2), 0
-        self.stores = [Store(most, Mixtures.joined) for _ in range(2)]
 
     @property
     def last_sticks(self) -> Floats:
@@ -129,12 +133,11 @@ class _PairedChain:
         self._sampler.advance(sweeps)
         self._burnt = self._sampler.last_sticks.copy()
 
-    def keep(self, sweeps: int) -> Floats:
+    def keep(self, sweeps: int) -> tuple[Floats, list[Mixtures]]:
         controls, cases = draws = self._sampler.advance(sweeps)
-        for store, new in zip(self.stores, draws, strict=True):
-            store.add(new)
         self._sweeps += sweeps
-        return np.vstack([self._areas(controls.at(z0), cases.at(z1)) for z0, z1 in self._subjects])
+        areas = [self._areas(controls.at(z0), cases.at(z1)) for z0, z1 in self._subjects]
+        return np.vstack(areas), draws
 
 
 def sample_groups(
@@ -145,7 +148,7 @@ def sample_groups(
     schedule: Schedule,
     seed: int,
     progress: Progress,
-    watch: Watch | None = None,
+    watch: Watch[Sampled] = unwatched,
     binned: bool = False,
 ) -> Posterior:
     cost = sum(group.scores.size * (3 + len(group.design)) // 4 for group in groups)
@@ -163,25 +166,15 @@ def sample_pair(
     schedule: Schedule,
     seed: int,
     progress: Progress,
-    watch: Watch | None = None,
+    watch: Watch[Sampled] = unwatched,
 ) -> Posterior:
     """`sweep_cost` is in observations, as in `run_chains`."""
-    most = ROC_DRAWS // schedule.chains
-    chains = []
-    for rng in np.random.default_rng(seed).spawn(schedule.chains):
-        progress.check()
-        chains.append(_PairedChain(pair_type(rng), subjects, areas, most))
-
-    def gather() -> list[Mixtures]:
-        return [Store.joined([chain.stores[group] for chain in chains]) for group in range(2)]
-
-    def offer(traces: Callable[[], Floats]) -> None:
-        if watch:
-            watch(lambda: (traces(), [group.thinned(PREVIEW_DRAWS) for group in gather()]))
-
-    run = run_chains(chains, schedule, sweep_cost + 100 * len(subjects), progress, offer)
+    rngs = generators(seed, schedule, progress)
+    chains = [_PairedChain(pair_type(rng), subjects, areas) for rng in rngs]
+    cost = sweep_cost + 100 * len(subjects)
+    sampled = run_chains(chains, schedule, cost, ROC_DRAWS, progress, watch)
     sticks = np.mean([chain.last_sticks for chain in chains], axis=0)
-    return Posterior(groups, run, gather(), float(sticks.max()))
+    return Posterior(groups, sampled.run, sampled.draws, float(sticks.max()))
 
 
 def sample_mixtures(
@@ -191,7 +184,7 @@ def sample_mixtures(
     settings: Settings,
     seed: int,
     progress: Progress,
-    watch: Watch | None = None,
+    watch: Watch[Sampled] = unwatched,
     sampler_type: Callable[..., GroupSampler] = DirichletProcess,
     may_bin: bool = False,
 ) -> Posterior:

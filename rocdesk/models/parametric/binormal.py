@@ -4,6 +4,7 @@ Estimates plug in the sample means and standard deviations. Limits come from the
 posterior under the prior 1 / variance; they are also the generalised pivotal limits.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,9 +14,17 @@ from scipy.special import ndtr, ndtri
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.two_groups import GROUP_NAMES, TwoGroups
 from rocdesk.errors import InputError
-from rocdesk.models.core.curves import INNER_FPR, Curve, Distribution, Fit, Grid, closed_roc
+from rocdesk.models.core.curves import (
+    DISTRIBUTION_DRAWS,
+    INNER_FPR,
+    ROC_DRAWS,
+    Curve,
+    Distribution,
+    Fit,
+    Grid,
+    closed_roc,
+)
 from rocdesk.models.intervals.credible import limits, posterior_estimate
-from rocdesk.models.mixtures.draws import DISTRIBUTION_DRAWS, ROC_DRAWS
 from rocdesk.models.parametric import box_cox
 from rocdesk.results.formats import exact
 from rocdesk.results.tree import Estimate
@@ -50,6 +59,22 @@ def normal_groups(sample: TwoGroups, draws: int, rng: Generator) -> list[tuple[F
         means, sds = (np.full(draws + 1, moment) for moment in _moments(values))
         groups.append(_parameters(values.size, means, sds, rng))
     return groups
+
+
+@dataclass(frozen=True)
+class NormalDraws:
+    """Each group's means and standard deviations: the estimates first, then the draws."""
+
+    groups: Sequence[tuple[Floats, Floats]]
+    powers: box_cox.Powers | None
+
+    def probits(self, values: Floats) -> list[Floats]:
+        some = slice(DISTRIBUTION_DRAWS + 1)
+        x = self.powers.scores(values, some) if self.powers else values[:, None]
+        return [((x - means[some]) / sds[some]).clip(-40, 40) for means, sds in self.groups]
+
+    def cdfs(self, values: Floats, progress: Progress) -> list[Floats]:
+        return [ndtr(each[:, 1:]) for each in self.probits(values)]
 
 
 def _curve(x: Floats, probits: Floats, level: float) -> Curve:
@@ -90,12 +115,10 @@ def fit(
     some = slice(ROC_DRAWS + 1)
     probits = (shifts / sds1)[some] + np.outer(ndtri(INNER_FPR), (sds0 / sds1)[some])
     cutoffs = means0[0] - sample.sign * sds0[0] * ndtri(INNER_FPR)
+    normals = NormalDraws(groups, powers)
 
     def distributions(grid: Grid) -> list[Distribution]:
-        some = slice(DISTRIBUTION_DRAWS + 1)
-        x = powers.scores(grid.values, some) if powers else grid.values[:, None]
-        scores = ((x - means[some]) / sds[some] for means, sds in groups)
-        return [Distribution(_curve(grid.values, each.clip(-40, 40), level)) for each in scores]
+        return [Distribution(_curve(grid.values, x, level)) for x in normals.probits(grid.values)]
 
     curve = _curve(INNER_FPR, probits.clip(-40, 40), level)
     curve = replace(curve, draws=ndtr(probits[:, 1:].clip(-40, 40).astype(np.float32)))
@@ -104,5 +127,7 @@ def fit(
         roc=closed_roc(curve, powers.values(cutoffs) if powers else cutoffs),
         distributions=distributions,
         auc_draws=areas[1:],
+        draws=normals,
+        plug_in=True,
         power=powers.estimate(level) if powers else None,
     )

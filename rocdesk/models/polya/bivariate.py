@@ -1,6 +1,6 @@
 """Two markers on the same subjects: a mixture of bivariate Polya trees for each group."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,13 +9,27 @@ from rocdesk.arrays import Floats, Integers
 from rocdesk.data.samples.panel import Series
 from rocdesk.data.samples.two_groups import GROUP_NAMES
 from rocdesk.kernels.polya.bivariate_tree import SPEARMAN
-from rocdesk.models.core.curves import INNER_FPR, Roc, closed_roc, posterior_curve
+from rocdesk.models.core.curves import (
+    DISTRIBUTION_DRAWS,
+    INNER_FPR,
+    Roc,
+    closed_roc,
+    posterior_curve,
+)
 from rocdesk.models.core.polygons import polygon_areas, polygon_heights
 from rocdesk.models.intervals import proportions
 from rocdesk.models.intervals.separation import without_false_certainty
-from rocdesk.models.mcmc.driver import PREVIEW_DRAWS, Run, Schedule, Store, run_chains
+from rocdesk.models.mcmc.driver import (
+    Run,
+    Sampled,
+    Schedule,
+    Watch,
+    generators,
+    run_chains,
+    seen_as,
+    unwatched,
+)
 from rocdesk.models.mcmc.estimates import chain_estimate
-from rocdesk.models.mixtures.draws import DISTRIBUTION_DRAWS
 from rocdesk.models.polya.plane import PlaneSampler, Side, laplace, tree_model
 from rocdesk.models.ranks import empirical
 from rocdesk.results.tree import Estimate
@@ -111,19 +125,16 @@ class Plane:
 
 
 class _Chain:
-    def __init__(self, plane: Plane, samplers: Sequence[PlaneSampler], most: int) -> None:
+    def __init__(self, plane: Plane, samplers: Sequence[PlaneSampler]) -> None:
         self._plane, self._samplers = plane, samplers
-        self.stores = [Store(most, np.concatenate) for _ in samplers]
 
     def burn(self, sweeps: int) -> None:
         for sampler in self._samplers:
             sampler.advance(sweeps)
 
-    def keep(self, sweeps: int) -> Floats:
+    def keep(self, sweeps: int) -> tuple[Floats, list[Floats]]:
         groups = [sampler.advance(sweeps) for sampler in self._samplers]
-        for store, rows in zip(self.stores, groups, strict=True):
-            store.add(rows)
-        return self._plane.quantities(groups)
+        return self._plane.quantities(groups), groups
 
 
 @dataclass(frozen=True)
@@ -182,7 +193,7 @@ def fit(
     seed: int,
     progress: Progress,
     schedule: Schedule | None = None,
-    watch: Callable[[Callable[[], BivariateFit]], None] = lambda snapshot: None,
+    watch: Watch[BivariateFit] = unwatched,
 ) -> BivariateFit:
     """`watch` is offered a function that gives the traces so far, with a few draws."""
     schedule = schedule or Schedule()
@@ -194,20 +205,12 @@ def fit(
         _Chain(
             plane,
             [PlaneSampler(*each) for each in zip(models, proposals, rng.spawn(2), strict=True)],
-            DISTRIBUTION_DRAWS // schedule.chains,
         )
-        for rng in np.random.default_rng(seed).spawn(schedule.chains)
+        for rng in generators(seed, schedule, progress)
     ]
 
-    def gather() -> list[Floats]:
-        return [Store.joined([chain.stores[group] for chain in chains]) for group in range(2)]
+    def fitted(sampled: Sampled) -> BivariateFit:
+        return BivariateFit(plane, sampled.run, sampled.draws, level)
 
-    def offer(traces: Callable[[], Floats]) -> None:
-        def so_far() -> BivariateFit:
-            few = [rows[:: -(-len(rows) // PREVIEW_DRAWS)] for rows in gather()]
-            return BivariateFit(plane, Run(traces(), [], traces()[0].size), few, level)
-
-        watch(so_far)
-
-    run = run_chains(chains, schedule, _COST_PER_CELL * 4**plane.levels, progress, offer)
-    return BivariateFit(plane, run, gather(), level)
+    cost, offer = _COST_PER_CELL * 4**plane.levels, seen_as(fitted, watch)
+    return fitted(run_chains(chains, schedule, cost, DISTRIBUTION_DRAWS, progress, offer))

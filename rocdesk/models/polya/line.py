@@ -11,7 +11,8 @@ import numpy as np
 from scipy.special import ndtri
 
 from rocdesk.arrays import Floats
-from rocdesk.models.core.scale import Scale, choose_scale, large_ties, spread_ties
+from rocdesk.data.samples.ties import large_ties
+from rocdesk.models.core.scale import Scale, choose_scale, spread_ties
 
 # With fewer other values than this there is no shape to fit, and every value is an atom.
 _FEWEST_FREE_VALUES = 4
@@ -62,12 +63,12 @@ class TreeLine:
         return self.scale.values(inside + np.sign(positions) * beyond)
 
 
-def _spikes(pooled: Floats) -> tuple[Floats, np.ndarray]:
+def _spikes(groups: Sequence[Floats]) -> tuple[Floats, np.ndarray]:
     """The distinct values, and which are large ties that run from either end or tower over both
     neighbours. Other ties come of rounding a smooth distribution.
     """
-    distinct, large = large_ties(pooled)
-    counts = np.pad(np.unique(pooled, return_counts=True)[1], 1)
+    distinct, large = large_ties(groups)
+    counts = np.pad(np.unique(np.concatenate(groups), return_counts=True)[1], 1)
     towers = counts[1:-1] >= _SPIKE_RATIO * np.maximum(counts[:-2], counts[2:])
     from_low, from_high = (np.logical_and.accumulate(each) for each in (large, large[::-1]))
     return distinct, large & (towers | from_low | from_high[::-1])
@@ -104,7 +105,7 @@ def lay_out(groups: Sequence[Floats]) -> tuple[TreeLine, list[Floats]]:
     Other ties are spread over their rounding interval.
     """
     pooled = np.concatenate(groups)
-    distinct, atom = _spikes(pooled)
+    distinct, atom = _spikes(groups)
     if (~atom).sum() < _FEWEST_FREE_VALUES or _is_rating(pooled, distinct):
         middles = (distinct[:-1] + distinct[1:]) / 2
         line = TreeLine(Scale(), np.inf, distinct, np.zeros(distinct.size), (0, 0), middles)

@@ -8,6 +8,7 @@ from numpy.random import Generator
 from scipy.special import ndtr, ndtri
 
 from rocdesk.arrays import Floats, Integers
+from rocdesk.kernels.polya import bivariate_tree
 from rocdesk.kernels.polya.bivariate_tree import (
     LOG_SDS,
     MARGINS,
@@ -22,6 +23,7 @@ from rocdesk.models.core.scale import score_groups
 
 # Of the centre's means, log standard deviations and transformed correlation, and of log c.
 PRIOR_MEANS = np.zeros(PARAMETERS)
+MOST_CORRELATION = bivariate_tree.MOST_CORRELATION
 PRIOR_SDS = np.array([2.0, 2.0, 1.0, 1.0, 1.5, 0.5])
 # In a group's scale, its normal fit weighs as much as this many of its subjects.
 FIT_SUBJECTS = 30

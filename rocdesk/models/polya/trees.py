@@ -8,21 +8,25 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import ndtri
 
-from rocdesk.arrays import Floats
-from rocdesk.kernels.polya.tree import TreePrior, tree_cdfs, tree_sweeps
-from rocdesk.models.core.curves import Distribution, Grid, summarise_cdfs
+from rocdesk.arrays import Floats, evenly_spaced
+from rocdesk.kernels.polya.tree import WEIGHT, TreePrior, tree_cdfs, tree_sweeps
+from rocdesk.models.core.curves import (
+    DISTRIBUTION_DRAWS,
+    ROC_DRAWS,
+)
 from rocdesk.models.core.polygons import closed
 from rocdesk.models.mcmc.driver import (
-    PREVIEW_DRAWS,
     Run,
+    Sampled,
     Schedule,
-    Store,
-    evenly_spaced,
+    Watch,
+    generators,
     run_chains,
+    seen_as,
+    unwatched,
 )
-from rocdesk.models.mixtures.draws import DISTRIBUTION_DRAWS, ROC_DRAWS
 from rocdesk.models.polya.line import TreeLine, lay_out
-from rocdesk.task import Progress
+from rocdesk.task import Progress, in_parallel
 
 PRIOR = TreePrior(
     mean=0.0, mean_sd=2.0, log_sd=-0.3, log_sd_sd=1.0, log_weight=0.0, log_weight_sd=1.5
@@ -68,6 +72,11 @@ class Trees:
     def __len__(self) -> int:
         return len(self.rows)
 
+    @property
+    def median_weight(self) -> float:
+        """That of c, which says how closely the tree keeps to its normal centre."""
+        return float(np.median(self.rows[:, WEIGHT]))
+
     def thinned(self, most: int) -> "Trees":
         if len(self) <= most:
             return self
@@ -89,10 +98,6 @@ class Trees:
         Subjects between two neighbouring rows count as tied.
         """
         return closed(self.cdfs(self.line.edges))
-
-    def distribution(self, grid: Grid, level: float) -> Distribution:
-        cdfs = self.thinned(DISTRIBUTION_DRAWS).cdfs(grid.values).astype(np.float32)
-        return summarise_cdfs(cdfs, grid, level)
 
 
 def atom_prior(line: TreeLine) -> Floats:
@@ -137,19 +142,18 @@ class _Chain:
         self._line, self._watched = line, watched
         self._samplers = [TreeSampler(own, settings, rng.spawn(1)[0]) for own, _ in parts]
         self._shares = [partial(rng.spawn(1)[0].dirichlet, counts) for _, counts in parts]
-        self.stores = [Store(ROC_DRAWS // settings.schedule.chains, np.concatenate) for _ in parts]
 
     def burn(self, sweeps: int) -> None:
         for sampler in self._samplers:
             sampler.advance(sweeps)
 
-    def keep(self, sweeps: int) -> Floats:
-        tabulated = []
-        for sampler, shares, store in zip(self._samplers, self._shares, self.stores, strict=True):
-            trees = Trees(self._line, sampler.advance(sweeps), shares(sweeps))
-            store.add(np.hstack([trees.rows, trees.shares]))
-            tabulated.append(trees.tabulated())
-        return self._watched(tabulated)
+    def keep(self, sweeps: int) -> tuple[Floats, list[Floats]]:
+        groups = [
+            Trees(self._line, sampler.advance(sweeps), shares(sweeps))
+            for sampler, shares in zip(self._samplers, self._shares, strict=True)
+        ]
+        watched = self._watched([trees.tabulated() for trees in groups])
+        return watched, [np.hstack([trees.rows, trees.shares]) for trees in groups]
 
 
 @dataclass(frozen=True)
@@ -160,6 +164,10 @@ class TreePosterior:
     draws: list[Trees]
     run: Run
 
+    def cdfs(self, values: Floats, progress: Progress) -> list[Floats]:
+        few = [trees.thinned(DISTRIBUTION_DRAWS) for trees in self.draws]
+        return in_parallel(lambda trees: trees.cdfs(values).astype(np.float32), few, progress)
+
 
 def sample_trees(
     groups: Sequence[Floats],
@@ -167,7 +175,7 @@ def sample_trees(
     seed: int,
     progress: Progress,
     settings: TreeSettings | None = None,
-    watch: Callable[[Callable[[], TreePosterior]], None] = lambda snapshot: None,
+    watch: Watch[TreePosterior] = unwatched,
 ) -> TreePosterior:
     """Fit each sorted group, in the user's units, until the `watched` quantities have converged.
 
@@ -180,20 +188,13 @@ def sample_trees(
         loose = own[~np.isnan(own)]
         tied = np.searchsorted(values, line.atoms, "right") - np.searchsorted(values, line.atoms)
         parts.append((loose, atom_prior(line) + np.append(tied, loose.size)))
-    rngs = np.random.default_rng(seed).spawn(settings.schedule.chains)
+    schedule = settings.schedule
+    rngs = generators(seed, schedule, progress)
     chains = [_Chain(line, parts, watched, settings, rng) for rng in rngs]
 
-    def gather() -> list[Trees]:
-        by_group = zip(*(chain.stores for chain in chains), strict=True)
-        return [Trees.unpacked(line, Store.joined(stores)) for stores in by_group]
-
-    def offer(traces: Callable[[], Floats]) -> None:
-        def so_far() -> TreePosterior:
-            few = [trees.thinned(PREVIEW_DRAWS) for trees in gather()]
-            return TreePosterior(line, few, Run(traces(), [], traces()[0].size))
-
-        watch(so_far)
+    def posterior(sampled: Sampled) -> TreePosterior:
+        return TreePosterior(line, [Trees.unpacked(line, x) for x in sampled.draws], sampled.run)
 
     cost = len(groups) * (_COST_PER_CELL * 2**settings.levels + line.edges.size)
-    run = run_chains(chains, settings.schedule, cost, progress, offer)
-    return TreePosterior(line, gather(), run)
+    offer = seen_as(posterior, watch)
+    return posterior(run_chains(chains, schedule, cost, ROC_DRAWS, progress, offer))

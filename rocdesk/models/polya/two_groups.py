@@ -1,7 +1,8 @@
 """The ROC curve of two groups that each follow a mixture of finite Polya trees."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -10,18 +11,17 @@ from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.kernels.polya.tree import tree_cdfs, tree_quantiles
 from rocdesk.models.core.curves import (
     INNER_FPR,
-    Distribution,
     Fit,
-    Grid,
     Roc,
     closed_roc,
     posterior_curve,
+    posterior_distributions,
 )
 from rocdesk.models.core.polygons import polygon_areas, polygon_heights, positive_rates
-from rocdesk.models.mcmc.driver import Schedule
+from rocdesk.models.mcmc.driver import Schedule, Watch, seen_as, unwatched
 from rocdesk.models.mcmc.estimates import chain_estimate
 from rocdesk.models.polya.trees import TreePosterior, Trees, TreeSettings, sample_trees
-from rocdesk.task import Progress, in_parallel
+from rocdesk.task import Progress
 
 
 @dataclass(frozen=True)
@@ -67,31 +67,23 @@ def fit(
     seed: int,
     progress: Progress,
     settings: TreeSettings | None = None,
-    watch: Callable[[Callable[[], tuple[Floats, Roc]]], None] = lambda snapshot: None,
+    watch: Watch[tuple[Floats, Roc]] = unwatched,
 ) -> TreeFit:
     """`watch` is offered a function that gives the AUC's traces and the curve so far."""
 
     def roc(posterior: TreePosterior) -> Roc:
         return posterior_roc(posterior.draws, sample.sign, level)
 
-    def offer(so_far: Callable[[], TreePosterior]) -> None:
-        def snapshot() -> tuple[Floats, Roc]:
-            posterior = so_far()
-            return posterior.run.traces[0], roc(posterior)
-
-        watch(snapshot)
+    offer = seen_as(lambda posterior: (posterior.run.traces[0], roc(posterior)), watch)
 
     def watched(tabulated: list[Floats]) -> Floats:
         return areas(tabulated, sample.sign)[None]
 
     posterior = sample_trees(sample.groups, watched, seed, progress, settings, offer)
     progress.report(1.0, "Computing the curves")
-
-    def distributions(grid: Grid) -> list[Distribution]:
-        return in_parallel(lambda trees: trees.distribution(grid, level), posterior.draws, progress)
-
+    distributions = partial(posterior_distributions, posterior, level, progress)
     auc, draws = chain_estimate(posterior.run, 0, level), posterior.run.pooled(0)
-    return TreeFit(auc, roc(posterior), distributions, posterior, auc_draws=draws)
+    return TreeFit(auc, roc(posterior), distributions, posterior, auc_draws=draws, draws=posterior)
 
 
 def rehearse() -> None:

@@ -1,7 +1,7 @@
 """The Bayesian bootstrap: flat Dirichlet weights on each group's subjects."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
@@ -10,6 +10,7 @@ from scipy.special import betaincinv
 from rocdesk.arrays import Floats, Integers
 from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.kernels.resampling.bayesian_bootstrap import bootstrap_rocs
+from rocdesk.models.core.curve_draws import Curves
 from rocdesk.models.core.curves import (
     INNER_FPR,
     Curve,
@@ -21,19 +22,12 @@ from rocdesk.models.core.curves import (
 )
 from rocdesk.models.intervals.credible import posterior_estimate
 from rocdesk.models.ranks import empirical
-from rocdesk.models.ranks.resampling import Curves, in_batches, redrawn_rates, seeded_calls
+from rocdesk.models.ranks.resampling import in_batches, redrawn_rates, seeded_calls
 from rocdesk.task import Progress, batches
 
 DRAWS = 5000
 _SEGMENTS_PER_CALL = 1_000_000
 _MOST_DRAWS_PER_CALL = 625
-
-
-@dataclass(frozen=True)
-class BootstrapFit(Fit):
-    """`measured` applies a measure to fresh draws. They keep the steps that a grid would blur."""
-
-    measured: Callable[[Callable[[Curves], Floats]], Floats]
 
 
 def _straight_runs(curve: empirical.Segments) -> tuple[Integers, Integers]:
@@ -56,9 +50,7 @@ def _distribution(values: Floats, grid: Grid, level: float) -> Distribution:
     return Distribution(Curve(x, shares[which], lower, upper))
 
 
-def fit(
-    sample: TwoGroups, level: float, seed: int, progress: Progress, draws: int = DRAWS
-) -> BootstrapFit:
+def fit(sample: TwoGroups, level: float, seed: int, progress: Progress, draws: int = DRAWS) -> Fit:
     curve = empirical.segments(sample)
     controls, cases = _straight_runs(curve)
     calls = batches(draws, min(max(_SEGMENTS_PER_CALL // controls.size, 1), _MOST_DRAWS_PER_CALL))
@@ -78,6 +70,8 @@ def fit(
     roc.cutoffs[1:-1, 1] = np.append(curve.cutoffs, -sample.sign * np.inf)[reached + 1]
 
     def measured(measure: Callable[[Curves], Floats]) -> Floats:
+        """Fresh draws keep the steps that a grid of rates would blur."""
+
         def work(rng: Generator, size: int) -> Floats:
             rates = (
                 redrawn_rates(
@@ -89,7 +83,7 @@ def fit(
 
         return in_batches(work, draws, controls.size, seed, progress)
 
-    return BootstrapFit(
+    return Fit(
         auc=replace(auc, ess=draws),
         roc=roc,
         distributions=lambda grid: [_distribution(each, grid, level) for each in sample.groups],

@@ -8,10 +8,10 @@ from scipy.special import chdtrc, fdtrc, ndtr, ndtri, stdtr, stdtrit
 
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.panel import Panel, Series
+from rocdesk.models.core.spans import Span
 from rocdesk.models.intervals import scaled_score
 from rocdesk.models.intervals.scaled_score import Design
 from rocdesk.models.ranks import empirical, partial, resampling
-from rocdesk.models.ranks.partial import Span
 from rocdesk.models.ranks.resampling import Pair, Placed, Units
 from rocdesk.results.tree import Estimate
 from rocdesk.task import Progress

@@ -5,21 +5,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rocdesk.arrays import Floats, Integers
+from rocdesk.arrays import Floats, Integers, evenly_spaced
+from rocdesk.data.samples import ties
 from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.models.core.curves import Curve, Distribution, Fit, Grid, Roc
 from rocdesk.models.intervals import scaled_score
 from rocdesk.models.intervals.binomial import wilson
 from rocdesk.models.intervals.normal import critical_value, two_sided_p
 from rocdesk.models.intervals.scaled_score import Design
-from rocdesk.models.mcmc.driver import evenly_spaced
 from rocdesk.results.tree import Estimate
 from rocdesk.task import Progress, in_parallel
 
 # A drawn curve keeps about this many corners at most, and strays by under 0.007 from the full one.
 MOST_CORNERS = 600
 _WORTH_A_THREAD = 20_000
-_LARGE_TIE = 0.02  # as a share of the controls
 
 
 @dataclass(frozen=True)
@@ -136,7 +135,9 @@ def attainable(roc: Roc, curve: Segments) -> Roc:
     The point nearest the end of such a tie gets the tied value as its cut-off.
     """
     fpr, cutoffs = roc.curve.x, roc.cutoffs.copy()
-    large = np.flatnonzero((curve.controls > 1) & (np.diff(curve.fpr) > _LARGE_TIE))
+    counts = curve.controls, curve.cases
+    is_large = ties.is_large(counts, [each.sum() for each in counts])
+    large = np.flatnonzero(is_large & (curve.controls > 0))
     for j in large:
         cutoffs[(fpr > curve.fpr[j]) & (fpr <= curve.fpr[j + 1])] = np.nan
     for j in large:
@@ -146,7 +147,7 @@ def attainable(roc: Roc, curve: Segments) -> Roc:
 
 def staircase(values: Floats, grid: Grid) -> tuple[Floats, Floats]:
     """The corners of the empirical distribution function: marker values and counts."""
-    picks = evenly_spaced(values.size, min(values.size, MOST_CORNERS // 2))
+    picks = evenly_spaced(values.size, MOST_CORNERS // 2)
     steps = np.unique(values[picks])
     x = np.concatenate([grid.values[:1], steps, grid.values[-1:]])
     x = np.sort(np.clip(x, grid.values[0], grid.values[-1]))

@@ -1,45 +1,17 @@
 """Areas under part of the empirical curve, and each subject's influence on them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from rocdesk.arrays import Floats
 from rocdesk.kernels.resampling.weighted_curves import SAME_RATE
+from rocdesk.models.core.spans import Span
 from rocdesk.models.intervals.binomial import wilson
 from rocdesk.models.ranks import empirical
 from rocdesk.models.ranks.empirical import Segments
 from rocdesk.results.tree import Estimate
-
-
-@dataclass(frozen=True)
-class Span:
-    """A range of specificities or of sensitivities. The default is the whole curve."""
-
-    focus: str = "specificity"
-    low: float = 0.0
-    high: float = 1.0
-
-    @property
-    def width(self) -> float:
-        return self.high - self.low
-
-    @property
-    def is_whole(self) -> bool:
-        return self.width == 1
-
-    @property
-    def chance(self) -> float:
-        """The area of a useless test."""
-        return self.width * (1 - (self.low + self.high) / 2)
-
-    def mcclish(self, area: float) -> float:
-        """On the scale where a useless test scores 0.5 and a perfect one 1."""
-        return (1 + (area - self.chance) / (self.width - self.chance)) / 2
-
-    def __str__(self) -> str:
-        return f"{self.focus} from {self.low:g} to {self.high:g}"
 
 
 def facing(curve: Segments, focus: str) -> Segments:

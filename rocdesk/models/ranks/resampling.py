@@ -10,10 +10,11 @@ from scipy.special import ndtr, ndtri
 
 from rocdesk.arrays import Floats, Integers
 from rocdesk.kernels.resampling import weighted_curves as kernels
+from rocdesk.models.core.curve_draws import Curves
+from rocdesk.models.core.spans import Span
 from rocdesk.models.intervals.credible import limits_around
 from rocdesk.models.intervals.normal import critical_value
 from rocdesk.models.ranks.empirical import Segments
-from rocdesk.models.ranks.partial import Span
 from rocdesk.task import Progress, batches, in_parallel
 
 REPLICATES = 2000
@@ -26,29 +27,6 @@ _SUBJECTS_PER_COUNT = 8
 
 Output = TypeVar("Output")
 Pair = tuple[Integers, Integers]
-
-
-@dataclass(frozen=True)
-class Curves:
-    """Replicates or posterior draws of a ROC curve: a row each, from (0, 0) to (1, 1)."""
-
-    fpr: Floats
-    sensitivity: Floats
-
-    def _facing(self, focus: str) -> list[Floats]:
-        if focus == "specificity":
-            return [np.require(each, float, ["C", "W"]) for each in (self.fpr, self.sensitivity)]
-        swapped = (self.sensitivity, self.fpr)
-        return [np.ascontiguousarray(1 - each[:, ::-1], float) for each in swapped]
-
-    def areas(self, span: Span) -> Floats:
-        x, y = self._facing(span.focus)
-        return kernels.areas_between(x, y, 1.0 - span.high, 1.0 - span.low)
-
-    def heights(self, rates: Floats, focus: str = "specificity") -> Floats:
-        """A column for each of the rising values of 1 - `focus`."""
-        x, y = self._facing(focus)
-        return kernels.heights_at(x, y, rates)
 
 
 @dataclass(frozen=True)

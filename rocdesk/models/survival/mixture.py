@@ -11,7 +11,7 @@ log-normal regression, with too narrow an interval.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -26,8 +26,17 @@ from rocdesk.models.core.curves import INNER_FPR, Roc, closed_roc, posterior_cur
 from rocdesk.models.core.polygons import corner_cutoffs, polygon_areas, polygon_heights
 from rocdesk.models.core.scale import FENCE, Scale
 from rocdesk.models.covariates.design import Term, design, extend_prior
-from rocdesk.models.mcmc.driver import Run, Schedule, Store, run_chains
+from rocdesk.models.mcmc.driver import (
+    Run,
+    Schedule,
+    Watch,
+    generators,
+    run_chains,
+    seen_as,
+    unwatched,
+)
 from rocdesk.models.mcmc.estimates import chain_estimate
+from rocdesk.models.mcmc.store import Draws
 from rocdesk.models.mixtures.group_samplers import DirichletProcess, Group
 from rocdesk.models.mixtures.posterior import PRIORS
 from rocdesk.models.survival.censoring_weights import event_risks
@@ -135,9 +144,26 @@ def time_prior(prior: Prior) -> Group:
     return Group(nobody["marker"], design(terms, nobody), *extended)
 
 
+@dataclass(frozen=True)
+class _CellsOnDemand:
+    """The cells of some sweeps. They are costly, so only those that are stored get computed."""
+
+    seen: Seen
+    times: Floats
+    weights: Floats
+    grid: Floats
+
+    def __len__(self) -> int:
+        return len(self.times)
+
+    def __getitem__(self, kept: slice) -> Floats:
+        return _cells(self.seen, self.times[kept], self.weights[kept], self.grid).astype(np.float32)
+
+
 class SurvivalChain:
-    """Watches the AUC at `thresholds`, and stores up to `most` evenly spaced draws with their
-    cells for `grid`. Latent times start as standard normal within their limits.
+    """Watches the AUC at `thresholds`, and gives its draws with their cells for `grid`.
+
+    Latent times start as standard normal within their limits.
     """
 
     def __init__(
@@ -145,7 +171,6 @@ class SurvivalChain:
         seen: Seen,
         thresholds: Floats,
         grid: Floats,
-        most: int,
         rng: Generator,
         prior: Prior = PRIOR,
     ) -> None:
@@ -163,7 +188,6 @@ class SurvivalChain:
         self._seen, self._thresholds, self._grid = seen, thresholds, grid
         # With a stream for each use, draws do not depend on how sweeps are split into calls.
         self._rng, (self._weighing, self._adding) = rng, rng.spawn(2)
-        self.draws, self.cells = Store(most, np.concatenate), Store(most, np.concatenate)
 
     def advance(self, sweeps: int) -> tuple[Floats, Floats]:
         return survival_sweeps(self._seen, self.parts[0], self.parts[1], self._rng, sweeps)
@@ -171,16 +195,12 @@ class SurvivalChain:
     def burn(self, sweeps: int) -> None:
         self.advance(sweeps)
 
-    def keep(self, sweeps: int) -> Floats:
+    def keep(self, sweeps: int) -> tuple[Floats, list[Draws]]:
         (draws, times), seen = self.advance(sweeps), self._seen
         weights = self._weighing.standard_exponential(times.shape)
-        self.draws.add(draws)
-        self.cells.add_picked(
-            sweeps,
-            lambda kept: _cells(seen, times[kept], weights[kept], self._grid).astype(np.float32),
-        )
         tallies = _tallies(_cells(seen, times, weights, self._thresholds))
-        return polygon_areas(*_rates(draws, tallies, seen, self._thresholds, self._adding))
+        areas = polygon_areas(*_rates(draws, tallies, seen, self._thresholds, self._adding))
+        return areas, [draws, _CellsOnDemand(seen, times, weights, self._grid)]
 
 
 @dataclass(frozen=True)
@@ -231,18 +251,15 @@ def fit(
     schedule: Schedule,
     seed: int,
     progress: Progress,
-    watch: Callable[[Callable[[], Floats]], None] = lambda traces: None,
+    watch: Watch[Floats] = unwatched,
 ) -> SurvivalFit:
     """`times` are watched for convergence. They rise, as does `grid`, which includes them."""
     clock = Clock.of(sample)
     seen, cutoffs = binned(sample, clock)
     thresholds = clock.thresholds(np.array(times)), clock.thresholds(grid)
-    chains = []
-    for rng in np.random.default_rng(seed).spawn(schedule.chains):
-        progress.check()
-        chains.append(SurvivalChain(seen, *thresholds, _CURVE_DRAWS // schedule.chains, rng))
+    chains = [SurvivalChain(seen, *thresholds, rng) for rng in generators(seed, schedule, progress)]
     cost = 4 * sample.times.size + len(times) * cutoffs.size
-    run = run_chains(chains, schedule, cost, progress, watch)
-    draws = Store.joined([chain.draws for chain in chains])
-    cells = Store.joined([chain.cells for chain in chains])
-    return SurvivalFit(run, draws, cells, grid, clock, seen, cutoffs, seed)
+    offer = seen_as(lambda so_far: so_far.run.traces, watch)
+    sampled = run_chains(chains, schedule, cost, _CURVE_DRAWS, progress, offer)
+    draws, cells = sampled.draws
+    return SurvivalFit(sampled.run, draws, cells, grid, clock, seen, cutoffs, seed)

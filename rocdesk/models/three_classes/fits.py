@@ -7,16 +7,16 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import ndtr, stdtrit
 
-from rocdesk.arrays import Floats, Integers
+from rocdesk.arrays import Floats, Integers, evenly_spaced
 from rocdesk.data.samples.classes import ThreeClasses
 from rocdesk.errors import InputError
+from rocdesk.models.core.curves import DISTRIBUTION_DRAWS
 from rocdesk.models.core.polygons import closed
 from rocdesk.models.core.scale import spread_ties
 from rocdesk.models.decisions.optima import few_misclassified
 from rocdesk.models.intervals.credible import posterior_estimate
-from rocdesk.models.mcmc.driver import evenly_spaced
+from rocdesk.models.mcmc.driver import Watch, unwatched
 from rocdesk.models.mcmc.estimates import chain_estimate
-from rocdesk.models.mixtures.draws import DISTRIBUTION_DRAWS
 from rocdesk.models.parametric import binormal
 from rocdesk.models.polya import trees
 from rocdesk.models.polya.trees import TreePosterior, TreeSettings
@@ -281,7 +281,7 @@ def fit_trees(
     seed: int,
     progress: Progress,
     settings: TreeSettings | None = None,
-    watch: Callable[[Callable[[], TreePosterior]], None] = lambda snapshot: None,
+    watch: Watch[TreePosterior] = unwatched,
 ) -> SurfaceFit:
     """The volume and the neighbouring classes' areas must converge, and use every draw.
 

@@ -6,8 +6,9 @@ from scipy import integrate, stats
 
 from rocdesk.errors import InputError
 from rocdesk.models.core import bands
+from rocdesk.models.core.curve_draws import Curves
+from rocdesk.models.core.spans import Span
 from rocdesk.models.ranks import empirical, partial
-from rocdesk.models.ranks.resampling import Curves
 from tests.support.analyses import (
     POOLED,
     analyse_groups,
@@ -40,7 +41,7 @@ def test_each_scale_of_the_partial_area_is_named():
     st.floats(0.5, 1),
 )
 def test_placements_and_trapezoids_give_the_same_area(groups, focus, low, high):
-    curve, span = empirical.segments(sample_of(*groups)), partial.Span(focus, low, high)
+    curve, span = empirical.segments(sample_of(*groups)), Span(focus, low, high)
     value, lower, upper = numbers(partial.area(curve, span, 0.95))
     assert Curves(curve.fpr[None], curve.sensitivity[None]).areas(span) == pytest.approx(
         value, abs=1e-9
@@ -78,9 +79,9 @@ def test_every_method_reads_a_known_curve(method):
 @pytest.mark.parametrize(
     ("groups", "span"),
     [
-        ((range(40), range(38, 78)), partial.Span(low=0.99)),
-        (([*range(30), *[99] * 10], [*range(20, 30), *[99] * 30]), partial.Span(low=0.99)),
-        ((range(10, 30), [*range(10), *range(20, 30)]), partial.Span(high=0.02)),
+        ((range(40), range(38, 78)), Span(low=0.99)),
+        (([*range(30), *[99] * 10], [*range(20, 30), *[99] * 30]), Span(low=0.99)),
+        ((range(10, 30), [*range(10), *range(20, 30)]), Span(high=0.02)),
     ],
 )
 def test_a_partial_area_at_the_end_of_a_posterior_curve(groups, span):

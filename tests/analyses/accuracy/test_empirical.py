@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from rocdesk.models.core.spans import Span
 from rocdesk.models.ranks import empirical, partial
 from rocdesk.results import formats
 from tests.support.analyses import (
@@ -63,7 +64,7 @@ def test_partial_area_is_the_integral_of_the_curve(groups, specificity):
     curve = empirical.segments(sample_of(*groups))
     width = 1 - specificity
     integral = curve.sensitivity_at((np.arange(20_000) + 0.5) / 20_000 * width).mean() * width
-    assert partial.area(curve, partial.Span(low=specificity), 0.95).estimate == pytest.approx(
+    assert partial.area(curve, Span(low=specificity), 0.95).estimate == pytest.approx(
         integral, abs=5e-5
     )
 
@@ -73,7 +74,7 @@ def test_partial_area_error_matches_its_spread_over_samples():
     curves = (
         empirical.segments(sample_of(*rng.normal([[0], [1]], 1, (2, 200)))) for _ in range(1000)
     )
-    areas = [partial.area(curve, partial.Span(low=0.8), 0.95) for curve in curves]
+    areas = [partial.area(curve, Span(low=0.8), 0.95) for curve in curves]
     # The standard deviation of 1,000 values has a relative error of 2.2%.
     spread = np.std([area.estimate for area in areas])
     assert np.mean([area.standard_error for area in areas]) == pytest.approx(spread, rel=0.07)

@@ -8,7 +8,8 @@ from scipy import integrate, special, stats
 from benchmarks.populations.two_groups import POPULATIONS
 from rocdesk.kernels.polya.tree import CUMULATIVE, TreePrior
 from rocdesk.models.core.curves import INNER_FPR
-from rocdesk.models.mcmc.driver import Schedule, Store
+from rocdesk.models.mcmc.driver import Schedule
+from rocdesk.models.mcmc.store import Store, joined
 from rocdesk.models.polya import two_groups
 from rocdesk.models.polya.trees import TreeSampler, TreeSettings
 from rocdesk.task import Progress
@@ -71,10 +72,10 @@ def test_draws_do_not_depend_on_how_sweeps_are_split():
 
 
 def test_a_store_thins_evenly():
-    store = Store(10, np.concatenate)
+    store = Store(10)
     for part in np.split(np.arange(37.0), [3, 4, 20]):
         store.add(part)
-    assert Store.joined([store]).tolist() == list(range(0, 37, 4))
+    assert joined(store.parts).tolist() == list(range(0, 37, 4))
 
 
 @pytest.mark.parametrize("sign", [1, -1])

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
-from rocdesk.analyses.shared.areas import PartialDifference
 from rocdesk.data.samples.panel import Panel, Series, Status
 from rocdesk.errors import ChoiceNeeded, InputError
+from rocdesk.models.core.spans import Span
 from rocdesk.models.ranks import comparison
-from rocdesk.models.ranks.partial import Span
+from rocdesk.models.ranks.areas import PartialDifference
 from rocdesk.results import formats
 from rocdesk.results.plain import as_json, json_content
 from rocdesk.task import Progress

@@ -16,11 +16,11 @@ from rocdesk.data.samples.panel import Panel, PanelRoles, Series, paired
 from rocdesk.data.samples.two_groups import GROUP_NAMES, TwoGroups
 from rocdesk.data.table.table import Table
 from rocdesk.errors import ChoiceNeeded, InputError
-from rocdesk.kernels.polya.bivariate_tree import MOST_CORRELATION
 from rocdesk.models.mcmc.driver import Schedule
 from rocdesk.models.polya import bivariate
 from rocdesk.models.polya import plane as plane_trees
 from rocdesk.models.polya.bivariate import DIFFERENCE, FIRST, SECOND, BivariateFit
+from rocdesk.models.polya.plane import MOST_CORRELATION
 from rocdesk.results import formats
 from rocdesk.results.figures import Figure
 from rocdesk.results.tree import Block, Note, Result, Section

@@ -5,7 +5,7 @@ from typing import Any
 
 from rocdesk.analyses.framework.analysis import ADVANCED
 from rocdesk.errors import InputError
-from rocdesk.models.ranks.partial import Span
+from rocdesk.models.core.spans import Span
 from rocdesk.models.ranks.resampling import REPLICATES
 from rocdesk.options import option
 

@@ -8,11 +8,10 @@ from rocdesk.analyses.framework.analysis import ADVANCED
 from rocdesk.analyses.shared.curves.options import PART, SpanOptions
 from rocdesk.analyses.shared.tables import by_label, estimates_table
 from rocdesk.data.samples.two_groups import TwoGroups
-from rocdesk.models import curve_summaries
-from rocdesk.models.core import bands
+from rocdesk.models.core import bands, curve_draws
 from rocdesk.models.core.curves import Fit, Roc
+from rocdesk.models.core.spans import Span
 from rocdesk.models.ranks import empirical, partial
-from rocdesk.models.ranks.partial import Span
 from rocdesk.options import option
 from rocdesk.results.tree import Estimate, Table
 
@@ -58,13 +57,13 @@ def parts_tables(
     curve = fit.segments if isinstance(fit, empirical.EmpiricalFit) else empirical.segments(sample)
     areas, readings = {}, {}
     if span := options.span:
-        raw = curve_summaries.summary(fit, lambda curves: curves.areas(span), level)
+        raw = curve_draws.summary(fit, lambda curves: curves.areas(span), level)
         raw = replace(raw or partial.area(curve, span, level), label="Partial AUC, raw")
         names = ("pauc", "pauc_normalised", "pauc_mcclish")
         areas = dict(zip(names, (raw, *partial.rescaled(raw, span)), strict=True))
 
     def reading(focus: str, target: float) -> Estimate:
-        found = curve_summaries.summary(
+        found = curve_draws.summary(
             fit, lambda curves: curves.heights(np.array([1 - target]), focus), level
         )
         return found or partial.reading(curve, focus, target, level)

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rocdesk.analyses.framework.thinning import evenly
 from rocdesk.analyses.framework.writeup import paragraph
-from rocdesk.arrays import Floats
+from rocdesk.arrays import Floats, evenly_spaced
 from rocdesk.data.samples.two_groups import Levels
 from rocdesk.models.core.curves import Grid
 from rocdesk.results.figures import Points
@@ -19,7 +18,7 @@ def dot_rows(groups: Sequence[Floats], grid: Grid) -> list[Points]:
     """Each sorted group is scattered about the height of its index."""
     rows = []
     for place, values in enumerate(groups):
-        dots = np.clip(values[evenly(values.size, _MOST_DOTS)], *grid.values[[0, -1]])
+        dots = np.clip(values[evenly_spaced(values.size, _MOST_DOTS)], *grid.values[[0, -1]])
         scatter = (np.arange(dots.size) * _GOLDEN_STEP + 0.5) % 1 - 0.5
         rows.append(Points(dots, place + 0.7 * scatter, style=place))
     return rows

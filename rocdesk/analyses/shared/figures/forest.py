@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from rocdesk.analyses.framework.writeup import capitalised
-from rocdesk.models.ranks.partial import Span
+from rocdesk.models.core.spans import Span
 from rocdesk.results import formats
 from rocdesk.results.figures import GUIDE, Axis, Figure, Line, Mark, Points, summaries
 from rocdesk.results.tree import Estimate

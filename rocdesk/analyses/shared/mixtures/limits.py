@@ -106,12 +106,6 @@ def _figures(fit: MixtureFit, sample: TwoGroups) -> list[Figure]:
     ]
 
 
-def residuals_only(checks: Section) -> Section:
-    """The other checks would take the stand-ins of partly known values for data."""
-    kept = [each for each in checks.blocks if getattr(each, "key", "").startswith("residuals")]
-    return replace(checks, blocks=kept)
-
-
 def model(fit: MixtureFit, options: MixtureOptions) -> str:
     """From the likelihood to the sampler."""
     posterior, limits = fit.posterior, fit.limits

@@ -6,9 +6,8 @@ from typing import Any
 from rocdesk.analyses.framework.analysis import ADVANCED
 from rocdesk.analyses.shared.sampling import ChainOptions
 from rocdesk.errors import InputError
-from rocdesk.kernels.mixtures.state import Prior
 from rocdesk.models.mixtures.group_samplers import MOST_COMPONENTS
-from rocdesk.models.mixtures.posterior import PRIORS, Settings
+from rocdesk.models.mixtures.posterior import PRIORS, Prior, Settings
 from rocdesk.options import option
 
 SAMPLERS = {"blocked": "Truncated blocked Gibbs", "marginal": "Marginal Gibbs"}

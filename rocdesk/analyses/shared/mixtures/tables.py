@@ -6,10 +6,9 @@ from rocdesk.analyses.shared import sampling
 from rocdesk.analyses.shared.mixtures.options import SAMPLERS, MixtureOptions
 from rocdesk.analyses.shared.sampling import ChainOptions, convergence_warning
 from rocdesk.analyses.shared.sentences import scale
-from rocdesk.kernels.mixtures.state import Prior
 from rocdesk.models.core.scale import Scored
 from rocdesk.models.mixtures.point_masses import Between
-from rocdesk.models.mixtures.posterior import LAST_STICK_TOLERANCE, Posterior
+from rocdesk.models.mixtures.posterior import LAST_STICK_TOLERANCE, Posterior, Prior
 from rocdesk.results.tree import Note, Suggestion, Table
 
 

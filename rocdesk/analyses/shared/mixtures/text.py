@@ -12,10 +12,9 @@ from rocdesk.analyses.shared.mixtures.options import MixtureOptions
 from rocdesk.analyses.shared.mixtures.sensitivity import PRIOR_FACTOR
 from rocdesk.analyses.shared.sentences import scale as scale_text
 from rocdesk.data.text.lists import series
-from rocdesk.kernels.mixtures.state import Prior
 from rocdesk.models.core.scale import Scale, Scored
 from rocdesk.models.mixtures.group_samplers import BIN_STEPS
-from rocdesk.models.mixtures.posterior import LAST_STICK_TOLERANCE, Posterior
+from rocdesk.models.mixtures.posterior import LAST_STICK_TOLERANCE, Posterior, Prior
 from rocdesk.results import formats
 from rocdesk.results.tree import Estimate
 

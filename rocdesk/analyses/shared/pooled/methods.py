@@ -17,7 +17,10 @@ from rocdesk.arrays import Floats
 from rocdesk.data.samples.roles import TwoGroupRoles
 from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.models.core.curves import Fit, Roc
-from rocdesk.models.mcmc.driver import Schedule
+from rocdesk.models.mcmc.driver import (
+    Schedule,
+    Watch,
+)
 from rocdesk.models.mixtures import checks, dpm
 from rocdesk.models.mixtures.group_samplers import SWEEPS
 from rocdesk.models.mixtures.posterior import Settings
@@ -101,9 +104,7 @@ def rehearse() -> None:
     checks.replicated(fit.posterior.draws[0], fit.posterior.groups[0], np.random.default_rng(1))
 
 
-def previews(
-    sample: TwoGroups, progress: Progress
-) -> Callable[[Callable[[], tuple[Floats, Roc]]], None]:
+def previews(sample: TwoGroups, progress: Progress) -> Watch[tuple[Floats, Roc]]:
     """A sampler's `watch`, which shows the curve and the AUC's traces so far."""
 
     def so_far(snapshot: tuple[Floats, Roc]) -> list[Figure]:

@@ -14,7 +14,7 @@ from rocdesk.analyses.shared.sentences.empirical import (
 from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.data.text.lists import series
 from rocdesk.models.core.curves import Fit
-from rocdesk.models.ranks.partial import Span
+from rocdesk.models.core.spans import Span
 from rocdesk.results import formats
 from rocdesk.results.tree import Estimate
 

@@ -11,11 +11,14 @@ from rocdesk.analyses.shared.mixtures import text as mixture_text
 from rocdesk.analyses.shared.mixtures.options import MixtureOptions
 from rocdesk.analyses.shared.pooled import methods as pooled
 from rocdesk.analyses.shared.pooled import text as pooled_text
+from rocdesk.analyses.shared.pooled.methods import DEFAULT_FITS
 from rocdesk.analyses.shared.sentences import polya_trees
 from rocdesk.data.samples.roles import TwoGroupRoles
 from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.models.decisions import rules as rule_models
 from rocdesk.models.decisions.rules import Rules
+from rocdesk.models.mcmc.driver import Run
+from rocdesk.models.mixtures.dpm import MixtureFit
 from rocdesk.models.polya.trees import TreeSettings
 from rocdesk.models.polya.two_groups import TreeFit
 from rocdesk.models.ranks import empirical
@@ -44,41 +47,44 @@ class SourceOptions(Seed, Level, TwoGroupRoles):
 
 
 def _misfit(rules: Rules) -> list[Note]:
-    if rules.auc is None:
+    if rules.fit is None:
         return []
     advice = Note(
         "Do not rely on it.", Suggestion("Use the empirical curve", {"method": "empirical"})
     )
-    return cautions.misfit(rules.auc, rules.sample, empirical.segments(rules.sample), advice)
+    return cautions.misfit(rules.fit.auc, rules.sample, empirical.segments(rules.sample), advice)
+
+
+def _run(rules: Rules) -> Run | None:
+    return rules.fit.posterior.run if isinstance(rules.fit, MixtureFit | TreeFit) else None
 
 
 def rules_of(
     sample: TwoGroups, options: SourceOptions, progress: Progress, wanted: Sequence[float] = ()
 ) -> tuple[Rules, list[Note]]:
-    """With warnings about the direction, and about a model's fit and convergence.
+    """The rules, with warnings about the direction, and about a model's fit and convergence.
 
     A model's curve has a corner for each of the cut-offs `wanted`.
     """
     if options.method in (*_MIXTURES, "binormal"):
-        rules = rule_models.modelled(
-            options.method, sample, options.level, options.seed, progress, wanted
-        )
+        fit = DEFAULT_FITS[options.method](sample, options.level, options.seed, progress)
+        rules, auc = rule_models.modelled(fit, sample, progress, wanted), fit.auc
     else:
         rules = rule_models.observed(sample)
-    warnings = cautions.direction(sample, rules.auc or Estimate("AUC", rules.area))
-    warnings += _misfit(rules)
-    if rules.mixture and not (run := rules.mixture.posterior.run).converged:
+        auc = Estimate("AUC", rules.area)
+    warnings = cautions.direction(sample, auc) + _misfit(rules)
+    if (run := _run(rules)) and not run.converged:
         warnings.append(Note(sampling.verdict(run)))
     return rules, warnings + cautions.separation(sample)
 
 
 def methods(rules: Rules) -> str:
     """For a manuscript: the model, if there is one."""
-    if isinstance(fit := rules.mixture, TreeFit):
+    if isinstance(fit := rules.fit, TreeFit):
         return polya_trees.model(fit.posterior, TreeSettings(), sampling.ChainOptions())
-    if fit and fit.limits:
+    if isinstance(fit, MixtureFit) and fit.limits:
         return limits.model(fit, MixtureOptions())
-    if fit:
+    if isinstance(fit, MixtureFit):
         return mixture_text.model(fit.posterior, fit.scored, MixtureOptions())
     if rules.draws:
         return (
@@ -91,9 +97,9 @@ def methods(rules: Rules) -> str:
 
 def findings(rules: Rules) -> str:
     """For a manuscript: the model's convergence, and a poor fit."""
+    run = _run(rules)
     return writeup.paragraph(
-        rules.mixture and sampling.findings(rules.mixture.posterior.run),
-        _misfit(rules) and cautions.POOR_FIT.format("AUC"),
+        run and sampling.findings(run), _misfit(rules) and cautions.POOR_FIT.format("AUC")
     )
 
 

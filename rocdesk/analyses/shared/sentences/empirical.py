@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from rocdesk.analyses.framework import writeup
 from rocdesk.data.text.lists import series
-from rocdesk.models.ranks.partial import Span
+from rocdesk.models.core.spans import Span
 from rocdesk.results import formats
 from rocdesk.results.tree import Estimate, Interval
 

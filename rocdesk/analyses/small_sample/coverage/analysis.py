@@ -11,12 +11,10 @@ from rocdesk.analyses.small_sample.coverage.options import Options
 from rocdesk.analyses.small_sample.options import METHOD_NAMES, METHOD_STYLES, QUESTION
 from rocdesk.arrays import Floats
 from rocdesk.errors import InputError
-from rocdesk.kernels.likelihood import families
-from rocdesk.kernels.likelihood.families import Model
 from rocdesk.models.intervals.binomial import wilson
-from rocdesk.models.likelihood import coverage
+from rocdesk.models.likelihood import coverage, families
 from rocdesk.models.likelihood.coverage import METHODS, Populations, Shape, Tally
-from rocdesk.models.likelihood.families import MODELS, check_limits
+from rocdesk.models.likelihood.families import MODELS, Model, check_limits
 from rocdesk.options import declared
 from rocdesk.results import formats
 from rocdesk.results.figures import GUIDE, Axis, Band, Figure, Line, Mark, Points, summaries

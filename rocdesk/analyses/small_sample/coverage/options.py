@@ -3,13 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from scipy.special import ndtri
-
 from rocdesk.analyses.framework.analysis import ADVANCED, Seed
 from rocdesk.analyses.small_sample.options import SpecificityRange, model_option
 from rocdesk.errors import InputError
-from rocdesk.kernels.likelihood import families
-from rocdesk.models.likelihood import coverage
+from rocdesk.models.intervals.normal import to_probit
+from rocdesk.models.likelihood import coverage, families
 from rocdesk.models.likelihood.coverage import Shape
 from rocdesk.models.likelihood.families import MODELS
 from rocdesk.models.likelihood.inference import Profile, share_of
@@ -115,7 +113,7 @@ class Options(Seed, SpecificityRange, _Scenario):
 
 def suggestion(model: str, whole: Profile, area: Profile, level: float) -> Suggestion | None:
     """A simulation of the fit at the r* estimate, unless that lies beyond the options' limits."""
-    bound = float(ndtri(_MOST_EXTREME_AUC))
+    bound = to_probit(_MOST_EXTREME_AUC)
     probit = min(max(whole.solve("rstar", 0), -bound), bound)
     shape = coverage.fitted_shape(whole, probit)
     values = {

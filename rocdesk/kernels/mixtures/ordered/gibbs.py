@@ -1,4 +1,4 @@
-"""Sampling the usual mixture and the rival of `ordered_likelihood`.
+"""Sampling the usual mixture and the rival of `likelihood`.
 
 Given both latent values of every case the mixtures are ordinary ones, which the blocked sampler
 sweeps. But the smaller value is never seen, and the latent ones would hold in place a rival that

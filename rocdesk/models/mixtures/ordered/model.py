@@ -6,7 +6,7 @@ rival distribution. Each is a Dirichlet process mixture of normals. At any cut-o
     1 - sensitivity = specificity × (the rival's chance of a negative result).
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -26,11 +26,11 @@ from rocdesk.models.core.curves import (
     Roc,
     closed_roc,
     posterior_curve,
-    summarise_cdfs,
+    posterior_distributions,
 )
 from rocdesk.models.core.polygons import polygon_areas, polygon_heights
-from rocdesk.models.core.scale import Scored, score_groups
-from rocdesk.models.mcmc.driver import Schedule
+from rocdesk.models.core.scale import Scale, Scored, score_groups
+from rocdesk.models.mcmc.driver import Schedule, Watch, seen_as, unwatched
 from rocdesk.models.mixtures.censored_ties import Ties, find_ties
 from rocdesk.models.mixtures.draws import Mixtures, all_roc_draws, cdf_draws, summarise_roc
 from rocdesk.models.mixtures.group_samplers import DirichletProcess, Group
@@ -140,17 +140,33 @@ def _fine_edges(scores: Floats) -> Ties:
     return Ties(none, none, none, np.union1d(even, dense))
 
 
+@dataclass(frozen=True)
+class OrderedDraws:
+    """The controls' mixtures and the rival's. A case has the more abnormal value of the two."""
+
+    mixtures: Sequence[Mixtures]
+    scale: Scale
+    sign: int
+    ties: Ties | None
+
+    def cdfs(self, values: Floats, progress: Progress) -> list[Floats]:
+        ties, scale = self.ties, self.scale
+        scores = ties.thresholds(values, scale) if ties else scale.scores(values)
+        controls, rival = in_parallel(partial(cdf_draws, scores=scores), self.mixtures, progress)
+        return [controls, controls * rival if self.sign > 0 else _either(controls, rival)]
+
+
 def fit(
     sample: TwoGroups,
     level: float,
     seed: int,
     progress: Progress,
     schedule: Schedule | None = None,
-    watch: Callable[[Callable[[], tuple[Floats, Roc]]], None] = lambda snapshot: None,
+    watch: Watch[tuple[Floats, Roc]] = unwatched,
 ) -> OrderedFit:
     """`watch` is as in `dpm.fit`."""
     sign, scored = sample.sign, score_groups(sample.groups, rescale=True, censor=True)
-    scale, ties = scored.scale, find_ties(np.concatenate(sample.groups), scored)
+    scale, ties = scored.scale, find_ties(sample.groups, scored)
     polygon = ties or _fine_edges(np.concatenate(scored.scores))
     groups = list(map(Group.pooled, scored.scores, (PRIORS["default"], RIVAL_PRIOR)))
     if ties:
@@ -180,24 +196,16 @@ def fit(
         cutoffs = np.interp(INNER_FPR, fpr.mean(axis=1), ties.cutoffs(scale, sign))
         return closed_roc(posterior_curve(INNER_FPR, heights, level), cutoffs)
 
-    def offer(so_far: Callable[[], tuple[Floats, list[Mixtures]]]) -> None:
-        def snapshot() -> tuple[Floats, Roc]:
-            traces, draws = so_far()
-            return traces[0], roc(draws)
-
-        watch(snapshot)
-
+    offer = seen_as(lambda sampled: (sampled.run.traces[0], roc(sampled.draws)), watch)
     posterior = sample_pair(
         partial(Ordered, groups, sign, COMPONENTS), groups, _RELATIVE_COST * sample.size,
         [ANYONE], areas, schedule or Schedule(), seed, progress, offer,
     )  # fmt: skip
     progress.report(1.0, "Computing the curves")
+    draws = OrderedDraws(posterior.draws, scale, sign, ties)
 
     def distributions(grid: Grid) -> list[Distribution]:
-        scores = ties.thresholds(grid.values, scale) if ties else scale.scores(grid.values)
-        controls, rival = in_parallel(partial(cdf_draws, scores=scores), posterior.draws, progress)
-        cases = controls * rival if sign > 0 else _either(controls, rival)
-        found = [summarise_cdfs(each, grid, level) for each in (controls, cases)]
+        found = posterior_distributions(draws, level, progress, grid)
         # A large tie has a probability, and no density.
         return [Distribution(each.cdf) for each in found] if ties else found
 
@@ -208,4 +216,5 @@ def fit(
         replace(posterior, components=COMPONENTS),
         scored,
         auc_draws=posterior.run.pooled(0),
+        draws=draws,
     )

@@ -1,22 +1,18 @@
-"""Estimates of each area in a panel, and their bootstrap intervals."""
+"""Intervals of each area in a panel, whole or partial, and of differences of partial areas."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy.special import ndtr, stdtrit
 
-from rocdesk.analyses.framework.writeup import in_sentence
-from rocdesk.arrays import Floats
 from rocdesk.models.intervals import proportions
 from rocdesk.models.intervals.normal import critical_value
-from rocdesk.models.ranks import partial, resampling
+from rocdesk.models.ranks import partial
 from rocdesk.models.ranks.comparison import NO_ERROR, Comparison, Contrast
 from rocdesk.results.tree import Estimate
 from rocdesk.task import Progress
 
-BOOTSTRAPS = {"percentile": "Percentile", "bca": "BCa"}
 _LARGEST_Z = 7.0  # beyond it, a level rounds to 1
 
 
@@ -83,31 +79,3 @@ class PartialDifference:
             near, far = (near, z) if lower <= null <= upper else (z, far)
             z = (near + far) / 2
         return Contrast(z if self._contrast.value > null else -z, 1.0).p_value(alternative)
-
-
-def bootstrap_estimates(
-    area: float,
-    replicates: Floats,
-    influences: Floats,
-    kinds: Sequence[str],
-    level: float,
-    name: str = "AUC",
-) -> dict[str, Estimate]:
-    """One estimate for each of the `BOOTSTRAPS` in `kinds`."""
-    found = {}
-    for kind in kinds:
-        lower, upper = (
-            resampling.bca_limits(replicates, area, influences, level)
-            if kind == "bca"
-            else resampling.percentile_limits(replicates, area, level)
-        )
-        error = None if lower is None else float(replicates.std(ddof=1))
-        found[kind] = Estimate(
-            f"{name}, {in_sentence(BOOTSTRAPS[kind])} bootstrap",
-            area,
-            lower,
-            upper,
-            level=level,
-            standard_error=error,
-        )
-    return found
