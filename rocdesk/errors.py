@@ -6,8 +6,13 @@ import re
 class InputError(Exception):
     """The data or options cannot be analysed. The message says why and what to do.
 
-    It may name a command-line flag in brackets, as in "Seed (--seed)".
+    It may name a command-line flag in brackets, as in "Seed (--seed)". `column` is the one whose
+    values or settings are at fault, if there is one.
     """
+
+    def __init__(self, message: str, *, column: str | None = None) -> None:
+        super().__init__(message)
+        self.column = column
 
     @property
     def advice(self) -> str:

@@ -74,7 +74,8 @@ def _frequencies(dataset: Dataset, name: str, included: Flags) -> Integers:
         value = "nothing" if np.isnan(counts[wrong[0]]) else exact(counts[wrong[0]])
         raise InputError(
             f"The column “{name}” counts subjects, but has {value} in {table.place(wrong)}. "
-            "Each count must be a whole number, zero or more."
+            "Each count must be a whole number, zero or more.",
+            column=name,
         )
     everywhere = np.zeros(len(dataset), np.int64)
     everywhere[included] = np.minimum(counts, size.MOST_ROWS + 1)

@@ -64,7 +64,7 @@ def export_draws(project: Project, key: str | None, path: Path, progress: Progre
     if not (columns := draws.by_name(project, key)):
         raise InputError(
             f"{path.name} was not saved: there are no posterior draws. Only Bayesian analyses "
-            "have them; run one, or run it again if an earlier version of rocdesk computed it."
+            "have them; run one."
         )
     with replacing(path, last_check=progress.check) as stream:
         draws.write(columns, stream, progress)

@@ -96,10 +96,13 @@ def edited(figure: Figure, edits: Edits) -> Figure:
         edits.get("font_size", FONT_SIZE),
         edits.get("greyscale", False),
     )
+    is_ours = "caption" not in edits
     return replace(
         figure,
         title=str(edits.get("title", figure.title)),
-        caption=str(edits.get("caption", _true_caption(figure.caption, edits))),
+        caption=str(edits.get("caption", figure.caption)),
+        about_bands=figure.about_bands if is_ours and edits.get("bands", True) else "",
+        about_range=figure.about_range if is_ours and not edits.keys() & {"x_from", "x_to"} else "",
         x=_axis(figure, 0, edits),
         y=_axis(figure, 1, edits),
         marks=_marks(figure, series, edits),
@@ -119,14 +122,6 @@ def _marks(figure: Figure, series: Sequence[Series], edits: Edits) -> list[Mark]
     kept = (changed.get(id(mark), mark) for mark in figure.marks)
     bands = edits.get("bands", True)
     return [mark for mark in kept if mark and (bands or not isinstance(mark, Band))]
-
-
-def _true_caption(caption: str, edits: Edits) -> str:
-    """Without the sentences that the edits have made false."""
-    false = [r"\b[Bb]ands?\b|\b[Ss]haded\b"] if not edits.get("bands", True) else []
-    false += ["^Off the axis"] if edits.keys() & {"x_from", "x_to"} else []
-    sentences = re.split(r"(?<=\.) ", caption)
-    return " ".join(s for s in sentences if not any(re.search(each, s) for each in false))
 
 
 def _axis(figure: Figure, side: int, edits: Edits) -> Axis:

@@ -201,3 +201,7 @@ class Panels:
     figures: Sequence[Figure]
     columns: int
     caption: str = ""
+
+    @property
+    def full_caption(self) -> str:
+        return self.caption

@@ -78,7 +78,10 @@ class SheetColumn:
 
 @dataclass(frozen=True)
 class Table:
-    """A long table has all its rows in `sheet`, to scroll and sort; `rows` may be an excerpt."""
+    """A long table has all its rows in `sheet`, to scroll and sort; `rows` may be an excerpt.
+
+    Unless it `is_summary`, a sheet has a row for each subject or for each observed value.
+    """
 
     title: str
     columns: Sequence[str]
@@ -86,6 +89,7 @@ class Table:
     note: str = ""
     sheet: Sequence[SheetColumn] = ()
     wide: bool = False  # needs the page's width however few its columns
+    is_summary: bool = False
 
 
 @dataclass(frozen=True)
@@ -99,8 +103,11 @@ class Suggestion:
 
 @dataclass(frozen=True)
 class Note:
+    """If it `is_offer`, it only invites its suggestion, and has no place in a report."""
+
     text: str
     suggestion: Suggestion | None = None
+    is_offer: bool = False
 
 
 @dataclass(frozen=True)
@@ -156,8 +163,11 @@ Explore = Callable[[Mapping[str, Any], Mapping[str, Any]], Sequence[Figure | Tab
 
 @dataclass(frozen=True)
 class Section:
+    """In a split result, `group` is the one that the section describes, such as "sex = f"."""
+
     title: str
     blocks: Sequence[Block]
+    group: str = ""
 
 
 @dataclass(frozen=True)
@@ -184,4 +194,4 @@ class Result:
     n: Mapping[str, int] = field(default_factory=dict)
     options: Mapping[str, object] = field(default_factory=dict)
     seconds: float = 0.0
-    version: str = "0.1.0"  # the one release that stored none
+    version: str = ""

@@ -254,7 +254,7 @@ class FigureEditor(PreviewDialog):
 def _words(figure: Figure) -> dict[str, str]:
     return {
         "title": figure.title,
-        "caption": figure.caption,
+        "caption": figure.full_caption,
         "x": figure.x.label,
         "y": figure.y.label,
     }

@@ -53,7 +53,7 @@ class FigurePage(QWidget):
         self._project, self._key = project, key
         figure, warnings = composed.drawn(project, Source(key)), composed.warnings(project, key)
         self.paper.display(figure)
-        self.caption.setText(figure.caption)
+        self.caption.setText(figure.full_caption)
         self.warning.setText("\n".join(warnings))
         self.warning.setVisible(bool(warnings))
 

@@ -56,7 +56,7 @@ class FigureView(QWidget):
 
     def display(self, figure: Figure) -> None:
         self._title.setText(figure.title)
-        self._caption.setText(figure.caption)
+        self._caption.setText(f"{figure.full_caption} {figure.hint}".strip())
         self.button.setAccessibleName(f"Edit, copy or export {figure.title}")
         self.plot.draw(figure)
 

@@ -94,14 +94,15 @@ class Workspace(QSplitter):
         return self._figure_key if is_shown and self._figure_key in self.project.figures else ""
 
     def column_in_question(self) -> str | None:
-        """Away from the grid: the one that a problem names first, or else the analysis's first."""
+        """Away from the grid: the one that a problem names, or else the analysis's first."""
         if self.shows_grid() or not self.current or self.grid.dataset is None:
             return None
-        entry, problem = self.current.entry, str(self.current.problem or "")
-        names = self.grid.dataset.names
-        named = sorted((problem.find(f"“{n}”"), n) for n in names if f"“{n}”" in problem)
-        used = [name for name in entry.analysis.columns(entry.values) if name in names]
-        return named[0][1] if named else next(iter([*used, *names]), None)
+        entry, names = self.current.entry, self.grid.dataset.names
+        at_fault = getattr(self.current.problem, "column", None)
+        return next(
+            (x for x in (at_fault, *entry.analysis.columns(entry.values), *names) if x in names),
+            None,
+        )
 
     def add_dataset(self, dataset: Dataset, example: Example | None = None) -> None:
         key, names = new_key(), [each.name for each in self.project.datasets.values()]

@@ -8,11 +8,12 @@ from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.shared.pooled import methods
 from rocdesk.analyses.shared.pooled import text as pooled_text
 from rocdesk.analyses.shared.pooled.result import pooled_result
+from rocdesk.analyses.shared.tables import estimates_table
 from rocdesk.data.samples.two_groups import TwoGroups, two_groups
 from rocdesk.models.parametric import binormal
 from rocdesk.options import option
 from rocdesk.results import formats
-from rocdesk.results.tree import Estimate, Note, Result, Suggestion
+from rocdesk.results.tree import Estimate, Note, Result, Section, Suggestion
 from rocdesk.task import Progress
 
 
@@ -45,6 +46,14 @@ def _methods(draws: int, level: float, power: Estimate | None) -> str:
     )
 
 
+def _power_section(power: Estimate) -> Section:
+    note = "A power of 1 leaves the marker as it is, and 0 takes its logarithm."
+    table = estimates_table(
+        {power.label: power}, note, "Transformation", {power.label: "thousandths"}
+    )
+    return Section("Model", [table])
+
+
 def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
     transform = options.transform == "box-cox"
     fit = binormal.fit(sample, options.level, options.seed, options.draws, transform, progress)
@@ -67,6 +76,7 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         options,
         progress,
         note=note,
+        sections=[_power_section(power)] if power else [],
         if_misfit=Note("The marker is not normal within the groups.", mixture),
         methods=_methods(options.draws, options.level, fit.power),
         findings=f"The Box–Cox power was {writeup.stated(power, 'thousandths')}." if power else "",

@@ -106,7 +106,13 @@ def run(panel: Panel, options: Options, progress: Progress) -> Result:
     caption = band_caption(level, "confidence")
     roc = _widened(empirical.drawn_roc(curve, level), draws[:, 1:], level)
     figure = roc_figure(
-        "roc", "ROC curve", positive_rule(sample), {"": roc}, caption, levels=sample.levels
+        "roc",
+        "ROC curve",
+        positive_rule(sample),
+        {"": roc},
+        "",
+        levels=sample.levels,
+        about_bands=caption,
     )
     few = Note(f"With fewer than {SMALL_GROUP} subjects in a group, these intervals are rough.")
     estimates = {"auc": auc} | {f"auc_{kind}": each for kind, each in resampled.items()}

@@ -101,8 +101,10 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         note="The posterior mean under a Dirichlet process mixture of normals for each group"
         f"{', with a point mass at each limit' if fit.limits.ends else ''}. "
         + sampling.verdict(posterior.run),
-        methods=f"{methods} In a prior predictive check of {prior_draws.DRAWS:,} draws, the AUC "
-        f"had {prior_auc}.",
+        methods=writeup.paragraph(
+            methods,
+            f"In a prior predictive check of {prior_draws.DRAWS:,} draws, the AUC had {prior_auc}.",
+        ),
         findings=writeup.paragraph(
             limits.findings(fit),
             mixture_text.findings(posterior, criteria, {"auc": fit.auc}, reruns),

@@ -7,7 +7,7 @@ import numpy as np
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.analysis import Analysis, Level
 from rocdesk.analyses.shared import cautions
-from rocdesk.analyses.shared.figures.roc import roc_figure
+from rocdesk.analyses.shared.figures.roc import band_caption, roc_figure
 from rocdesk.analyses.shared.pooled import methods
 from rocdesk.analyses.shared.rules import wording
 from rocdesk.analyses.shared.sentences import empirical as empirical_text
@@ -103,11 +103,8 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         empirical.area_estimate(curve, level),
         fit.parameters(level),
     )
-    caption = (
-        f"The fitted curve with its pointwise {formats.percent(level)} confidence "
-        "band. Dots are the data."
-    )
-    figure = roc_figure("roc", "ROC curve", "", {"": fit.roc(level)}, caption)
+    caption, band = "The fitted curve. Dots are the data.", band_caption(level, "confidence")
+    figure = roc_figure("roc", "ROC curve", "", {"": fit.roc(level)}, caption, about_bands=band)
     dots = Points(curve.fpr[1:-1], curve.sensitivity[1:-1], style=1, large=True, is_summary=True)
     areas = estimates_table(
         {"Binormal": auc, "Empirical": trapezoid},

@@ -75,12 +75,14 @@ def _accuracy_table(estimates: Mapping[str, Estimate], folds: int, repeats: int)
 def _curves(records: Mapping[str, HeldOut], options: Options) -> Figure:
     order = dict.fromkeys([options.score, *_ROWS])
     curves = {_ROWS[name]: records[name].roc(options.level) for name in order}
-    caption = (
+    caption = "The curves join all folds, so their areas differ a little from the table's."
+    band = (
         f"Shaded: the pointwise {formats.percent(options.level)} confidence band of the "
-        f"{text.NAMES[options.score]}. The curves join all folds, so their areas differ a little "
-        "from the table's."
+        f"{text.NAMES[options.score]}."
     )
-    figure = roc_figure("roc", "Cross-validated ROC curves", "", curves, caption, bands=True)
+    figure = roc_figure(
+        "roc", "Cross-validated ROC curves", "", curves, caption, True, about_bands=band
+    )
     marks = [each for each in figure.marks if not isinstance(each, Band) or each.style == 0]
     return replace(figure, marks=marks)
 

@@ -88,7 +88,7 @@ def _overlay(found: Comparison, level: float) -> Figure:
     if span.focus == "sensitivity":
         x, y = y, (span.low, span.high)
     shade = Band(np.array(x), np.full(2, y[0]), np.full(2, y[1]), GUIDE, is_summary=True)
-    return replace(figure, marks=[shade, *figure.marks], caption=f"Shaded: {span}.")
+    return replace(figure, marks=[shade, *figure.marks], about_bands=f"Shaded: {span}.")
 
 
 def _area_key(span: Span) -> str:

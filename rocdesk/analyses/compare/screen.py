@@ -1,6 +1,6 @@
 """The `screen` analysis."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -124,7 +124,11 @@ def run(screen: Screen, options: Level, progress: Progress) -> Result:
         summary=_discoveries(rates, level, "differs"),
         estimates={f"auc[{name}]": auc for name, auc in areas.items()},
         headline=None,
-        sections=[Section("Accuracy", [table, areas_forest(areas, "AUC", Span())])],
+        sections=[
+            Section(
+                "Accuracy", [replace(table, is_summary=True), areas_forest(areas, "AUC", Span())]
+            )
+        ],
         warnings=(
             [Note(f"Left out {counted(len(unusable), 'marker')} with {reason}.")]
             if unusable

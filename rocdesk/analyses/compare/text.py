@@ -14,6 +14,7 @@ from rocdesk.models.core.spans import Span
 from rocdesk.results import formats
 
 _MOST_PAIRS = 6
+_RESAMPLING = {"bootstrap": "bootstrap", "bayesian-bootstrap": "Bayesian bootstrap"}
 _ADJUSTMENTS = {
     "holm": "by Holm's method (Holm, 1979)",
     "bonferroni": "by Bonferroni's method",
@@ -173,7 +174,7 @@ def _resampled(outcome: Outcome, options: Options) -> str:
         for name in _shown(outcome, 1):
             if (each := outcome.tests[method][name]).lower is None:
                 continue
-            text = f"By the {method.replace('bayesian-', 'Bayesian ')}, "
+            text = f"By the {_RESAMPLING[method]}, "
             text += f"{_difference(outcome, name)} was {stated(each)}"
             if each.probability_positive is not None:
                 chance = formats.chance(each.probability_positive, options.replicates)

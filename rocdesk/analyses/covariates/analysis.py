@@ -11,12 +11,12 @@ from rocdesk.analyses.covariates.points import Points, choose_points
 from rocdesk.analyses.covariates.support import extrapolation
 from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.shared import sampling
-from rocdesk.analyses.shared.figures.roc import marker_grid, positive_rule, roc_figure
+from rocdesk.analyses.shared.figures.roc import band_caption, marker_grid, positive_rule, roc_figure
 from rocdesk.analyses.shared.mixtures import checks as mixture_checks
 from rocdesk.analyses.shared.mixtures import sensitivity as mixture_sensitivity
 from rocdesk.analyses.shared.mixtures import tables as mixture_tables
 from rocdesk.analyses.shared.pooled import methods
-from rocdesk.analyses.shared.tables import estimates_table
+from rocdesk.analyses.shared.tables import by_label, estimates_table
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.covariates import Covariate, CovariateSample, with_covariates
 from rocdesk.data.samples.two_groups import GROUP_NAMES, TwoGroups
@@ -99,7 +99,8 @@ def _adjusted(
             "Covariate-adjusted ROC curve",
             "",
             curves,
-            figures.posterior_caption(level),
+            figures.POSTERIOR_MEAN,
+            about_bands=band_caption(level),
             bands=True,
         ),
         estimates_table({"Adjusted": auc, "Pooled": overall}, note),
@@ -152,6 +153,10 @@ def run(plan: Plan, options: Options, progress: Progress) -> Result:
         draws["auc_difference"] = first - second
         estimates["auc_difference"], sentence = tables.difference(points, posterior, level)
         summary += f" {sentence}"
+        difference = by_label({"": estimates["auc_difference"]})
+        comparison.insert(
+            0, replace(estimates_table(difference, "", "Difference in AUC"), wide=True)
+        )
     along, means = profiles.sections(conditional, fit, points, grid, options, progress)
     checks, criteria = mixture_checks.checks_section(
         posterior, fit.scored, sample.pooled, grid, level, options.seed, progress

@@ -11,7 +11,7 @@ from rocdesk.analyses.covariates.points import Points
 from rocdesk.analyses.covariates.support import Support, extrapolation
 from rocdesk.analyses.shared.figures.roc import (
     GROUPS,
-    band_name,
+    band_caption,
     banded,
     density_axis,
     marker_axis,
@@ -36,10 +36,7 @@ _EXPLORER_DRAWS = 400
 _EXPLORER_ATOMS = 7000  # a redraw's time goes with the atoms of all draws
 _MOST_DRAWN_POINTS = 8
 _MOST_OVERLAID = 6
-
-
-def posterior_caption(level: float, centre: str = "mean") -> str:
-    return f"Posterior {centre} and {band_name(level)}."
+POSTERIOR_MEAN = "The posterior mean."
 
 
 def _point_figures(
@@ -51,10 +48,10 @@ def _point_figures(
     rule: str,
     axis: Axis,
     level: float,
-) -> tuple[Figure, Figure, Figure]:
+) -> list[Figure]:
     """The ROC curve, distribution functions and densities. `gap` says why it extrapolates."""
     where = (f" at {label}" if label else "") + (" (extrapolation)" if gap else "")
-    caption = posterior_caption(level) + (f" Extrapolation: {gap}." if gap else "")
+    caption = POSTERIOR_MEAN + (f" Extrapolation: {gap}." if gap else "")
 
     def both(curves: Sequence[Curve]) -> list[Mark]:
         return summaries(
@@ -64,7 +61,7 @@ def _point_figures(
     densities = [each.density for each in distributions if each.density]
     top = 1.05 * max(each.upper.max() for each in densities) or 1.0
     cdfs = both([each.cdf for each in distributions])
-    return (
+    figures = (
         roc_figure(f"roc-{key}", f"ROC curve{where}", rule, {"": roc}, caption),
         Figure(
             f"cdf-{key}",
@@ -83,6 +80,7 @@ def _point_figures(
             caption,
         ),
     )
+    return [replace(x, about_bands=band_caption(level), qualifier=label) for x in figures]
 
 
 def explore(state: Mapping[str, Any], values: Mapping[str, Any]) -> list[Figure | Note]:
@@ -98,11 +96,10 @@ def explore(state: Mapping[str, Any], values: Mapping[str, Any]) -> list[Figure 
     )
     auc = posterior_estimate("AUC", accuracy.auc, level)
     text = "{} ({})".format(*formats.headline(auc)) + f", from {accuracy.auc.size} stored draws."
-    caption = posterior_caption(level)
     return [
         Note(text + (f" Extrapolation: {gap}." if gap else "")),
-        replace(curve, caption=caption),
-        replace(densities, caption=caption),
+        replace(curve, caption=POSTERIOR_MEAN),
+        replace(densities, caption=POSTERIOR_MEAN),
     ]
 
 

@@ -5,12 +5,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rocdesk.analyses.covariates.figures import PROFILE_DRAWS, posterior_caption
+from rocdesk.analyses.covariates.figures import POSTERIOR_MEAN, PROFILE_DRAWS
 from rocdesk.analyses.covariates.options import Options
 from rocdesk.analyses.covariates.points import Points
 from rocdesk.analyses.covariates.support import covered_range, extrapolation
 from rocdesk.analyses.framework.thinning import stride
-from rocdesk.analyses.shared.figures.roc import GROUPS, banded, level_line, marker_axis
+from rocdesk.analyses.shared.figures.roc import (
+    GROUPS,
+    band_caption,
+    banded,
+    level_line,
+    marker_axis,
+)
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.covariates import Covariate
 from rocdesk.data.samples.two_groups import GROUP_NAMES
@@ -90,7 +96,7 @@ def _accuracy_section(
     lowest = min(mark.lower.min() for mark in marks["auc"] if isinstance(mark, figures.Band))
     width = 1 - min_specificity
     where = points.held([covariate, *split]) + _gap_caption(points, name, visited)
-    caption = posterior_caption(level) + where
+    caption = POSTERIOR_MEAN + where
     axes = {
         "auc": (Axis("AUC", (min(0.4, float(lowest)), 1)), caption),
         "partial_auc": (
@@ -104,7 +110,7 @@ def _accuracy_section(
         "cutoff": (
             replace(marker_range, label="Cut-off"),
             f"The value of {marker} that reaches the Youden index. "
-            + posterior_caption(level, "median")
+            + "The posterior median."
             + where,
         ),
     }
@@ -118,6 +124,7 @@ def _accuracy_section(
                 axis,
                 summaries(marks[key]),
                 text,
+                about_bands=band_caption(level),
             )
             for key, (axis, text) in axes.items()
         ],
@@ -161,7 +168,7 @@ def _mean_figure(
         means = np.maximum(means, _LOG_FLOOR) if axis.log else means
         curves += banded(posterior_curve(x, means, level), style, label)
     unused = [each for each in points.sample.covariates if group not in each.groups]
-    caption = posterior_caption(level) + points.held([covariate, *split, *unused])
+    caption = POSTERIOR_MEAN + points.held([covariate, *split, *unused])
     caption += _gap_caption(points, name, visited, group)
     if step > 1:
         caption += f" One subject in {step} is drawn."
@@ -173,6 +180,8 @@ def _mean_figure(
         axis,
         dots + summaries(curves),
         caption,
+        about_bands=band_caption(level),
+        qualifier=GROUPS[group],
     )
 
 

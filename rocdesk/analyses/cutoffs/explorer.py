@@ -24,7 +24,7 @@ _DRAG = "Drag it to try another."
 
 def _figures(state: Mapping[str, Any], index: int) -> list[Figure]:
     fpr, sensitivity = state["fpr"], state["sensitivity"]
-    frame = roc_figure("cutoff-roc", "ROC curve", "", {}, f"The dot marks the cut-off. {_DRAG}")
+    frame = roc_figure("cutoff-roc", "ROC curve", "", {}, "The dot marks the cut-off.")
     curve: list[Mark] = [
         *frame.marks,
         Line(state["curve_fpr"], state["curve_sensitivity"], is_summary=True),
@@ -35,7 +35,7 @@ def _figures(state: Mapping[str, Any], index: int) -> list[Figure]:
     dots.append(Handle(CONTROL, index, np.clip(state["cutoffs"], *grid.values)))
     rows = Axis("", (-0.5, 1.5), categories=GROUPS)
     return [
-        replace(frame, marks=curve),
+        replace(frame, marks=curve, hint=_DRAG),
         Figure(
             "cutoff-dots",
             "Dot plot",
@@ -43,7 +43,8 @@ def _figures(state: Mapping[str, Any], index: int) -> list[Figure]:
             rows,
             dots,
             state["caption"],
-            True,
+            square=True,
+            hint=_DRAG,
         ),
     ]
 
@@ -57,7 +58,7 @@ def explore(state: Mapping[str, Any], values: Mapping[str, Any]) -> list[Figure 
         state["sign"],
         state["cutoffs"][index],
         state["looser"][index],
-        state.get("levels", ()),
+        state["levels"],
     )
     false, found = state["positives"][:, index].tolist()
     rates = (
@@ -66,7 +67,7 @@ def explore(state: Mapping[str, Any], values: Mapping[str, Any]) -> list[Figure 
     )
     cutoff, keep = float(state["cutoffs"][index]), None
     if np.isfinite(cutoff):
-        if not state.get("levels"):
+        if not state["levels"]:
             cutoff = float(formats.cutoff(cutoff, state["looser"][index]))
         keep = Suggestion("Report this cut-off", {"chosen_cutoff": cutoff})
     return [
@@ -112,7 +113,7 @@ def explorer(rules: Rules, chosen: Integers, prevalence: float | None, level: fl
         "levels": [list(each) for each in sample.levels],
         "level": level,
         "modelled": bool(rules.draws),
-        "caption": paragraph("The line marks the cut-off.", _DRAG, remarks),
+        "caption": paragraph("The line marks the cut-off.", remarks),
         "note": source + tables.prevalence_note(prevalence),
     }
     start = int(np.flatnonzero(steps == chosen[0])[0])

@@ -1,13 +1,15 @@
 """The tables of `cutoffs`."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 from rocdesk.analyses.cutoffs.options import Options
-from rocdesk.analyses.shared.rules import sentences
+from rocdesk.analyses.shared.rules import sentences, wording
 from rocdesk.analyses.shared.rules import tables as rule_tables
 from rocdesk.analyses.shared.rules.tables import MEASURES, RATES
 from rocdesk.analyses.shared.tables import by_columns, interval_columns
+from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.models.decisions.optima import Optimum
 from rocdesk.models.decisions.rules import Rules
 from rocdesk.results import formats
@@ -36,7 +38,10 @@ def optima_tables(
         how += f" {sentences.STOOD_IN}" if stood_in else ""
     if options.cost_ratio:
         how += f" A missed case costs {options.cost_ratio:g} times as much as a false alarm."
-    tables = [_rules_table(rows, how), _measures_table("Accuracy of the rules", rows, RATES, note)]
+    tables = [
+        _rules_table(rules.sample, rows, how),
+        _measures_table("Accuracy of the rules", rows, RATES, note),
+    ]
     if corrected:
         note = (
             "What choosing a rule by each criterion can be expected to achieve in new subjects. "
@@ -52,11 +57,18 @@ def optima_tables(
     return [*tables, _measures_table("Further measures of the rules", rows, further, note)]
 
 
-def _rules_table(rows: list[tuple[str, dict[str, Estimate]]], note: str) -> Table:
+def _limits_text(sample: TwoGroups, cutoff: Estimate) -> str:
+    lower = -math.inf if cutoff.lower is None else cutoff.lower
+    upper = math.inf if cutoff.upper is None else cutoff.upper
+    return wording.limits_text(sample, lower, upper)
+
+
+def _rules_table(
+    sample: TwoGroups, rows: list[tuple[str, dict[str, Estimate]]], note: str
+) -> Table:
     cutoffs = [found["cutoff"] for _, found in rows]
     limits = [
-        (each.limits_text or formats.ABSENT).removeprefix(f"{formats.interval_name(each)} ")
-        for each in cutoffs
+        _limits_text(sample, each) if each.limits_text else formats.ABSENT for each in cutoffs
     ]
     columns = {
         "Criterion": [label for label, _ in rows],

@@ -1,6 +1,5 @@
 """Any analysis, run once for each category of a column, as one result."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -106,7 +105,7 @@ class Split:
             methods=self._methods({labels[name]: each.methods for name, each in results.items()}),
             findings=writeup.paragraph(
                 *(
-                    f"For {labels[name]}" + re.sub("^: The ", ", the ", f": {each.findings}")
+                    f"The results for {labels[name]} were as follows. {each.findings}"
                     for name, each in results.items()
                 ),
                 *(f"The group {labels[name]} could not be analysed." for name in self.refusals),
@@ -119,7 +118,7 @@ class Split:
         order: list[str] = []
         holders: dict[str, list[str]] = {}
         for label, text in texts.items():
-            place, own = 0, dict.fromkeys(re.split(r"(?<=\.) (?=[A-Z])", text))
+            place, own = 0, dict.fromkeys(writeup.sentences_of(text))
             for each in own:
                 if each not in holders:
                     while place < len(order) and order[place] not in own:
@@ -132,9 +131,7 @@ class Split:
             "differences between these groups.",
             *self.remarks,
             *(
-                each
-                if len(holders[each]) == len(texts)
-                else f"{each.removesuffix('.')} (for {series(holders[each])})."
+                each if len(holders[each]) == len(texts) else f"For {series(holders[each])}: {each}"
                 for each in order
             ),
         )
@@ -157,7 +154,7 @@ def _sections(label: str, tag: str, result: Result) -> Iterator[Section]:
             replace(block, key=block.key + tag) if isinstance(block, Figure) else block
             for block in section.blocks
         ]
-        yield replace(section, title=f"{label}: {section.title}", blocks=blocks)
+        yield replace(section, title=f"{label}: {section.title}", blocks=blocks, group=label)
 
 
 def split(table: Table, name: str, used: Sequence[str], job_for: Callable[[Table], _Job]) -> Split:

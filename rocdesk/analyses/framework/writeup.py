@@ -17,9 +17,22 @@ AUC = "area under the ROC curve (AUC)"
 WILSON = "Wilson's score intervals (Wilson, 1927)"
 
 
-def paragraph(*sentences: object) -> str:
-    """What is empty or None is left out, so a sentence can follow `condition and`."""
-    return " ".join(str(each) for each in sentences if each)
+class Paragraph(str):
+    """Text that keeps the list of its sentences, so that paragraphs can be merged."""
+
+    sentences: tuple[str, ...] = ()
+
+
+def sentences_of(text: str) -> tuple[str, ...]:
+    return text.sentences if isinstance(text, Paragraph) else (text,)
+
+
+def paragraph(*parts: object) -> str:
+    """Sentences and paragraphs, joined. A part can follow `condition and`: false ones drop out."""
+    sentences = [x for part in parts if part and isinstance(part, str) for x in sentences_of(part)]
+    joined = Paragraph(" ".join(sentences))
+    joined.sentences = tuple(sentences)
+    return joined
 
 
 def capitalised(text: str) -> str:
@@ -42,16 +55,27 @@ def was(count: int, noun: str) -> str:
     return f"{formats.counted(count, noun)} {'was' if count == 1 else 'were'}"
 
 
-def stated(estimate: Estimate, style: Style = "proportion", *, test: str | None = None) -> str:
+def _limits(estimate: Estimate, style: Style) -> str:
+    """Nothing, where there is no estimate or no interval."""
+    value = formats.cell(Number(estimate.estimate, style))
+    limits = formats.cell(Interval(estimate.lower, estimate.upper, style))
+    return "" if formats.ABSENT in (value, limits) else limits
+
+
+def stated(
+    estimate: Estimate, style: Style = "proportion", *, test: str | None = None, named: bool = True
+) -> str:
     """Such as "0.790 (95% credible interval 0.712 to 0.861)".
 
-    With `test`, which may be empty or such as "against 0.5", any p value is added.
+    With `test`, which may be empty or such as "against 0.5", any p value is added. Unless `named`,
+    the limits go without the interval's name.
     """
     value = formats.cell(Number(estimate.estimate, style))
     if value == formats.ABSENT:
         return "not estimable"
-    limits = formats.cell(Interval(estimate.lower, estimate.upper, style))
-    parts = [] if limits == formats.ABSENT else [f"{formats.interval_name(estimate)} {limits}"]
+    parts = []
+    if limits := _limits(estimate, style):
+        parts.append(f"{formats.interval_name(estimate)} {limits}" if named else limits)
     if test is not None and estimate.p_value is not None:
         parts.append(paragraph(formats.p_clause(estimate.p_value), test))
     return f"{value} ({'; '.join(parts)})" if parts else value
@@ -59,11 +83,13 @@ def stated(estimate: Estimate, style: Style = "proportion", *, test: str | None 
 
 def in_turn(estimates: Iterable[Estimate], styles: Iterable[Style] = ()) -> list[str]:
     """As `stated`, but an interval of the same kind as the one before goes without its name."""
-    texts, before, given = [], "", iter(styles)
+    texts, last_named, given = [], "", iter(styles)
     for each in estimates:
-        text, name = stated(each, next(given, "proportion")), f"{formats.interval_name(each)} "
-        texts.append(text.replace(name, "") if name == before else text)
-        before = name if name in text else before
+        style: Style = next(given, "proportion")
+        name = formats.interval_name(each)
+        texts.append(stated(each, style, named=name != last_named))
+        if _limits(each, style):
+            last_named = name
     return texts
 
 

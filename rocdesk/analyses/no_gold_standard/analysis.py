@@ -1,6 +1,6 @@
 """The `no-gold-standard` analysis."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 
@@ -102,7 +102,6 @@ def run(sample: Unverified, options: Options, progress: Progress) -> Result:
     ]
     rule, rule_table = _cutoff(draws, tabulated, level, "AUC" in unmoved)
     effects, effect_tables = _effects(draws, level)
-    band = band_caption(level)
     rows = {
         e.label + (" (largely the prior)" if e.label in unmoved else ""): e
         for e in watched.values()
@@ -112,7 +111,7 @@ def run(sample: Unverified, options: Options, progress: Progress) -> Result:
         f"{no_gold_standard_text.grounds(sample, fit.basis)}. {sampling.verdict(fit.run)}"
     )
     accuracy: list[Block] = [
-        _roc_figure(draws, tabulated, level, band),
+        replace(_roc_figure(draws, tabulated, level, ""), about_bands=band_caption(level)),
         figures.classes_figure(draws, level, progress),
         estimates_table(rows, note, "Accuracy and prevalence"),
         rule_table,

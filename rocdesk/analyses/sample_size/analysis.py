@@ -4,7 +4,7 @@ import numpy as np
 
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.analysis import Analysis
-from rocdesk.analyses.sample_size.goals import PLANS, Plan
+from rocdesk.analyses.sample_size.goals import AUC_GOALS, PLANS, Plan
 from rocdesk.analyses.sample_size.options import Options
 from rocdesk.analyses.shared.figures.roc import level_line
 from rocdesk.arrays import Floats
@@ -52,7 +52,8 @@ def _methods(plan: Plan, options: Options, by_width: bool) -> str:
         )
         task = f"The sample size was chosen to give {target} {plan.aim}."
     return writeup.paragraph(
-        task.replace("AUC", writeup.AUC, 1),
+        task,
+        options.goal in AUC_GOALS and "The AUC is the area under the ROC curve.",
         f"The method was {plan.method}.",
         f"There {'was' if options.ratio == 1 else 'were'} {options.ratio:g} "
         f"control{'s' if options.ratio != 1 else ''} per case, and no allowance for lost subjects.",
@@ -93,7 +94,7 @@ def run(plan: Plan, options: Options, progress: Progress) -> Result:
     ]
     estimates = {name.lower(): Estimate(name, n) for name, n in counts.items()}
     estimates[noun.lower()] = Estimate(noun, achieved, text=text, limits_text=aside)
-    rough = "auc" in options.goal and min(cases, controls) < _RELIABLE_FROM
+    rough = options.goal in AUC_GOALS and min(cases, controls) < _RELIABLE_FROM
     warning = Note(
         f"The formula is rough below {_RELIABLE_FROM} subjects in a group. Plan for more."
     )

@@ -149,3 +149,4 @@ PLANS = {
     "accuracy": _accuracy,
     "accuracy-width": _accuracy_width,
 }
+AUC_GOALS = ("auc", "auc-width", "two-aucs")

@@ -1,6 +1,5 @@
 """What every Markov chain analysis shares: its options, and its evidence of convergence."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -66,7 +65,6 @@ class ChainOptions:
 
 
 def trace_figure(name: str, traces: Floats, key: str = "trace") -> Figure:
-    """The axis leaves out what follows a comma in `name`, and where an AUC was taken."""
     step = stride(traces.shape[1], _TRACE_POINTS)
     sweeps = np.arange(1.0, traces.shape[1] + 1)[::step]
     caption = "One colour for each chain. They should overlap, with no drift."
@@ -74,7 +72,7 @@ def trace_figure(name: str, traces: Floats, key: str = "trace") -> Figure:
         key,
         f"Trace of the {name}",
         Axis("Sweep after burn-in"),
-        Axis(capitalised(re.split(",|(?<=AUC) at ", name)[0])),
+        Axis("Value drawn"),
         summaries(Line(sweeps, each[::step], style=i, thin=True) for i, each in enumerate(traces)),
         caption + (f" One draw in {step} is shown." if step > 1 else ""),
     )

@@ -133,7 +133,7 @@ def _likelihood_blocks(area: _Area, options: Options, whole: Profile) -> list[Bl
     if suggestion is None:
         return blocks
     text = f"How often do these intervals cover the true {area.noun} in samples like yours?"
-    return [*blocks, Note(text, suggestion)]
+    return [*blocks, Note(text, suggestion, is_offer=True)]
 
 
 def _contradiction(fault: str, sample: TwoGroups, options: Options) -> Note:

@@ -15,7 +15,13 @@ from rocdesk.analyses.shared.figures.roc import (
     positive_rule,
     roc_figure,
 )
-from rocdesk.analyses.shared.tables import by_columns, interval_columns, p_column
+from rocdesk.analyses.shared.tables import (
+    by_columns,
+    by_label,
+    estimates_table,
+    interval_columns,
+    p_column,
+)
 from rocdesk.analyses.time_dependent import cautions, text
 from rocdesk.analyses.time_dependent.options import Options, prepare, reported_times, time_grid
 from rocdesk.arrays import Floats
@@ -93,7 +99,15 @@ def _over_time(
     marks.append(Points(np.array(list(areas)), values, large=True))
     lowest = min(0.4, float(np.floor(10 * curve.lower.min()) / 10))
     x, y = Axis(sample.time, (0, end)), Axis("AUC", (lowest, 1))
-    return Figure("auc-over-time", "AUC over time", x, y, marks, caption)
+    return Figure(
+        "auc-over-time",
+        "AUC over time",
+        x,
+        y,
+        marks,
+        "Dots mark the reported times.",
+        about_bands=caption,
+    )
 
 
 def _table(sample: FollowUp, moments: Mapping[float, Moment], note: str) -> Table:
@@ -118,12 +132,16 @@ def _table(sample: FollowUp, moments: Mapping[float, Moment], note: str) -> Tabl
 
 def _roc_figures(sample: FollowUp, moments: Mapping[float, Moment], caption: str) -> list[Figure]:
     return [
-        roc_figure(
-            f"roc-{formats.exact(time)}",
-            f"ROC curve at {text.when(sample, time)}",
-            positive_rule(sample),
-            {"": each.roc},
-            caption,
+        replace(
+            roc_figure(
+                f"roc-{formats.exact(time)}",
+                f"ROC curve at {text.when(sample, time)}",
+                positive_rule(sample),
+                {"": each.roc},
+                "",
+                about_bands=caption,
+            ),
+            qualifier=text.when(sample, time),
         )
         for time, each in moments.items()
     ]
@@ -167,19 +185,23 @@ def run(sample: FollowUp, options: Options, progress: Progress) -> Result:
     )
     if strata > 1 and not fit:
         note += f" Censoring weights are by {strata} strata of {sample.marker}."
+    checks = _keyed("auc_ipcw", "AUC by censoring weights", sample, weighted) if fit else {}
     if naive := _ignoring_time(sample, level):
-        estimates["auc_ignoring_time"] = naive
-        note += (
-            " Comparing all who had the event with the rest, which ignores time and censoring, "
-            f"would give {formats.proportion(naive.estimate or 0)}."
-        )
+        checks["auc_ignoring_time"] = naive
+    estimates |= checks
     caption = band_caption(level, areas[main].interval)
-    over_time = _over_time(sample, curve, areas, check, f"{caption} Dots mark the reported times.")
+    over_time = _over_time(sample, curve, areas, check, caption)
     figures = [over_time, *_roc_figures(sample, moments, caption)]
     sections = [Section("Accuracy", [_table(sample, moments, note), *figures])]
+    if checks:
+        note = (
+            "The AUC ignoring time compares all who had the event with the rest, and takes no "
+            "account of censoring. Do not report it as the accuracy."
+        )
+        table = estimates_table(by_label(checks), note if naive else "", "Other estimates")
+        sections.append(Section("For comparison", [replace(table, wide=True)]))
     warnings = cautions.coding_warnings(sample, options) + cautions.area_warnings(sample, areas)
     if fit:
-        estimates |= _keyed("auc_ipcw", "AUC by censoring weights", sample, weighted)
         sections.append(sampling.convergence_section(fit.run, names))
         warnings += cautions.convergence_warning(fit, options)
         warnings += cautions.misfit_warning(sample, areas, weighted)

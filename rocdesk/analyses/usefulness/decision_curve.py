@@ -77,7 +77,7 @@ def _figure(
     ]
     x = Axis("Threshold probability", (0, float(thresholds[-1])))
     y = Axis("Net benefit", (-0.25 * prevalence, 1.05 * max(prevalence, float(benefit[2].max()))))
-    return Figure("decision-curve", "Decision curve", x, y, summaries(marks), caption)
+    return Figure("decision-curve", "Decision curve", x, y, summaries(marks), about_bands=caption)
 
 
 def _methods(rules: Rules, options: Options, prevalence: float) -> str:

@@ -123,8 +123,8 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         Axis("Recall (sensitivity)", (0, 1)),
         Axis("Precision (positive predictive value)", (0, 1)),
         summaries(marks),
-        f"Shaded: the {interval} of the precision at each cut-off. The level line is a "
-        "useless test.",
+        "The level line is a useless test.",
+        about_bands=f"Shaded: the {interval} of the precision at each cut-off.",
         square=True,
     )
     shown = formats.percent(float(f"{prevalence:.3g}"))

@@ -112,7 +112,8 @@ def _chosen_codes(column: Column, order: str | None) -> list[int]:
         raise InputError(
             f"The status column “{status}” has {counted(len(names), 'different value')}{values}, "
             "but a ROC surface needs three classes. Pick another column, or an analysis of cases "
-            "and controls."
+            "and controls.",
+            column=status,
         )
     chosen = column.labels.labels_of(split_list(order)) if order else plain_order(column)
     wanted = "three of them under Classes (--order)"

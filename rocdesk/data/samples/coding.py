@@ -80,7 +80,8 @@ def value_index(column: Column, values: list[str], value: str, wanted: str = "on
     if (key := category_key(column.labels.label_of(value))) not in keys:
         raise InputError(
             f"The status column “{column.name}” has no value “{value}”. "
-            f"Its values are {listed_values(column, values)}: choose {wanted}."
+            f"Its values are {listed_values(column, values)}: choose {wanted}.",
+            column=column.name,
         )
     return keys.index(key)
 
@@ -99,7 +100,8 @@ def _undecided(column: Column, values: list[str]) -> InputError:
     if len(values) == 2:
         return ChoiceNeeded(
             f"The status column “{column.name}” has the values {listed_values(column, values)}. "
-            "Choose the one that means disease under “Cases are” (--positive)."
+            "Choose the one that means disease under “Cases are” (--positive).",
+            column=column.name,
         )
     start = (
         f"The status column “{column.name}” has {len(values):,} different values "
@@ -125,11 +127,14 @@ def chosen_coding(
     """Sorts a status column's `values` into groups. It pools or leaves out only when told to."""
     column, whole = table.column(status), table.whole_column(status)
     if not values:
-        raise InputError(f"The status column “{status}” is empty. Pick another column.")
+        raise InputError(
+            f"The status column “{status}” is empty. Pick another column.", column=status
+        )
     if len(values) == 1:
         raise InputError(
             f"The status column “{status}” has one group only ({listed(values)}). "
-            "A ROC analysis needs cases and controls: pick a column that has both."
+            "A ROC analysis needs cases and controls: pick a column that has both.",
+            column=status,
         )
     if not (positive or negative):
         positive = plain_positive(values)
@@ -150,7 +155,8 @@ def chosen_coding(
         if not members:
             raise InputError(
                 f"No value of “{status}” is left for the {group}. Its values are "
-                f"{listed_values(column, values)}."
+                f"{listed_values(column, values)}.",
+                column=status,
             )
     index, names = column.categories
     sizes = dict(zip(names, np.bincount(index + 1)[1:].tolist(), strict=True)) if rest else {}

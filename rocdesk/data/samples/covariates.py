@@ -95,7 +95,9 @@ class CovariateSample:
                 if same(covariate.name) == same(name.strip()):
                     return covariate
         names = listed([covariate.name for covariate in self.covariates])
-        raise InputError(f"{role} names “{name}”, which is not among the covariates ({names}).")
+        raise InputError(
+            f"{role} names “{name}”, which is not among the covariates ({names}).", column=name
+        )
 
     def all_values(self, covariate: Covariate) -> Floats:
         return np.concatenate([self.values[group][covariate.name] for group in covariate.groups])
@@ -142,12 +144,14 @@ def _validated(covariate: Covariate, values: tuple[dict[str, Floats], ...]) -> C
                 f"The covariate “{name}” has no {GROUP_NAMES[group]} in the category "
                 f"{listed(absent)}, so accuracy cannot be estimated there. Merge or leave out that "
                 f"category; if only the {GROUP_NAMES[1 - group]} have this covariate, list it "
-                "as theirs alone."
+                "as theirs alone.",
+                column=name,
             )
         if own.size == 1:
             raise InputError(
                 f"The covariate “{name}” is constant among the {GROUP_NAMES[group]}: always "
-                f"{covariate.text(own[0])}. Remove it, or list it for the other group alone."
+                f"{covariate.text(own[0])}. Remove it, or list it for the other group alone.",
+                column=name,
             )
     if not covariate.levels:
         return covariate
@@ -180,7 +184,8 @@ def with_covariates(table: Table, roles: CovariateRoles) -> CovariateSample:
             if keep.sum() < 2:
                 raise InputError(
                     f"Fewer than two {GROUP_NAMES[group]} have a value of the covariate “{name}”. "
-                    "Remove it, or list it for the other group alone."
+                    "Remove it, or list it for the other group alone.",
+                    column=name,
                 )
         rows = np.flatnonzero(keep)
         rows = rows[np.lexsort([*(column[rows] for column in own.values()), marker[rows]])]

@@ -128,16 +128,18 @@ def _event_index(column: Column, names: list[str], positive: str | None) -> int:
     if not 0 < len(names) <= _MOST_STATUSES:
         raise InputError(
             f"The status column “{status}” has {counted(len(names), 'different value')}. Pick the "
-            "column that says whether each subject had the event or was censored."
+            "column that says whether each subject had the event or was censored.",
+            column=status,
         )
     event = positive or plain_positive(completed(names))
     if event is None:
         raise ChoiceNeeded(
             f"The status column “{status}” has the values {listed(sorted(names))}. "
-            "Choose the one that means the event under “Event is” (--positive)."
+            "Choose the one that means the event under “Event is” (--positive).",
+            column=status,
         )
     if not positive and event not in names:
-        raise InputError(f"There are no events: “{status}” is always “{names[0]}”.")
+        raise InputError(f"There are no events: “{status}” is always “{names[0]}”.", column=status)
     return value_index(column, names, event)
 
 
@@ -145,18 +147,21 @@ def _times(table: Table, column: str) -> Floats:
     if table.column(column).kind == "date":
         raise InputError(
             f"“{column}” holds dates, but the time must be a length of follow-up. Add a computed "
-            "column that subtracts the date of entry from it."
+            "column that subtracts the date of entry from it.",
+            column=column,
         )
     if table.column(column).has_limits and not table.column(column).limits:
         raise InputError(
             f"“{column}” has times written with < or >. Give each as a plain number: the status "
-            "column says whether it is censored."
+            "column says whether it is censored.",
+            column=column,
         )
     times = finite_numbers(table, column)
     if (rows := np.flatnonzero(times < 0)).size:
         raise InputError(
             f"The column “{column}” has a negative time, {exact(times[rows[0]])}, in "
-            f"{table.place(rows)}. Correct it, or declare it a missing code (--missing)."
+            f"{table.place(rows)}. Correct it, or declare it a missing code (--missing).",
+            column=column,
         )
     return times
 
@@ -182,7 +187,8 @@ def follow_up(table: Table, roles: FollowUpRoles) -> FollowUp:
     if sizes[event] < 2:
         raise InputError(
             f"Fewer than two subjects with the event ({status} = {names[event]}) have values of "
-            f"“{marker}” and “{time}”. Add data, or check the columns."
+            f"“{marker}” and “{time}”. Add data, or check the columns.",
+            column=marker,
         )
     require_variation(marker, values[rows])
     censored = {names[i]: int(sizes[i]) for i in np.flatnonzero((kinds == CENSORED) & (sizes > 0))}
@@ -202,6 +208,7 @@ def follow_up(table: Table, roles: FollowUpRoles) -> FollowUp:
     if sample.event_times[1] >= sample.times[-2]:
         raise InputError(
             f"There is no value of “{time}” by which two subjects have had the event while two "
-            "are still at risk. Check the time and status columns."
+            "are still at risk. Check the time and status columns.",
+            column=time,
         )
     return sample

@@ -194,14 +194,16 @@ def limited(
     if floor and ceiling and low >= high:
         raise InputError(
             f"The limits of “{sample.marker}” overlap: some results are {floor.name} and some "
-            f"{ceiling.name}. The lower limit must lie below the upper one."
+            f"{ceiling.name}. The lower limit must lie below the upper one.",
+            column=sample.marker,
         )
     tied, left = [], []
     for x, side in zip(values, sides, strict=True):
         if (useless := x[((side < 0) & (x > high)) | ((side > 0) & (x < low))]).size:
             raise InputError(
                 f"A value of “{sample.marker}” is known only by the bound {exact(useless[0])}, "
-                "which lies past the opposite limit. Check the limits, or exclude that row."
+                "which lies past the opposite limit. Check the limits, or exclude that row.",
+                column=sample.marker,
             )
         at_floor = np.where(side < 0, x <= first, (side == 0) & (x < first))
         at_ceiling = np.where(side > 0, x >= last, (side == 0) & (x > last))
@@ -212,7 +214,8 @@ def limited(
         only = next((end.name for end in (floor, ceiling) if end and end.value == known[0]), None)
         raise InputError(
             f"Every known value of “{sample.marker}” is {only or exact(known[0])}, so it cannot "
-            "tell the groups apart. Check the limits, or pick another column."
+            "tell the groups apart. Check the limits, or pick another column.",
+            column=sample.marker,
         )
     (controls, rows0), (cases, rows1) = map(_with_stand_ins, tied, left, (known, known))
     fields = vars(replace(sample, controls=controls, cases=cases))

@@ -170,7 +170,8 @@ def _marker_signs(
         if name not in signs:
             raise InputError(
                 f"“{name}” is listed under “Except for” (--opposite), but is not among the "
-                "markers. Add it to them, or remove it there."
+                "markers. Add it to them, or remove it there.",
+                column=name,
             )
         signs[name] = -sign
     return signs
@@ -187,7 +188,8 @@ def _subjects(column: str, codes: Sequence[Integers]) -> tuple[Integers, Integer
         if own.min() == own.max():
             raise InputError(
                 f"All the {name} have the same value of “{column}”, so they are one subject. Each "
-                "group needs at least two: check that this column identifies the subjects."
+                "group needs at least two: check that this column identifies the subjects.",
+                column=column,
             )
     numbers = np.unique(np.concatenate(codes), return_inverse=True)[1]
     return numbers[: codes[0].size], numbers[codes[0].size :]
@@ -233,7 +235,8 @@ def by_group(table: Table, roles: PanelRoles, group: str) -> Panel:
     if not 2 <= len(names) <= MOST_COMPARED:
         raise InputError(
             f"The column “{group}” has {counted(len(names), 'different value')}, but a comparison "
-            f"needs 2 to {MOST_COMPARED} groups. Pick another column, or merge some groups."
+            f"needs 2 to {MOST_COMPARED} groups. Pick another column, or merge some groups.",
+            column=group,
         )
     numbers = table.numbers(group) if table.is_numeric(group) else np.zeros(codes.size)
     series = []

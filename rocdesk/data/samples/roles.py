@@ -67,7 +67,8 @@ def require_one_role_each(uses: Iterable[tuple[str, str | None]]) -> None:
         if column and seen.setdefault(column, role) != role:
             raise InputError(
                 f"“{column}” is used in two roles, as both {seen[column]} and {role}. "
-                "Pick a column for each."
+                "Pick a column for each.",
+                column=column,
             )
 
 
@@ -80,7 +81,8 @@ def finite_numbers(table: Table, column: str) -> Floats:
         raise InputError(
             f"The column “{column}” has {kind}, {exact(values[rows[0]])}, in "
             f"{table.place(rows)}. This often comes from the logarithm of zero. Correct it, or "
-            "use the untransformed values."
+            "use the untransformed values.",
+            column=column,
         )
     return values
 
@@ -90,5 +92,6 @@ def require_variation(marker: str, values: Floats, where: str = "") -> None:
     if np.ptp(values) == 0:
         raise InputError(
             f"The marker “{marker}” does not vary{where}: every value is {exact(values[0])}. "
-            "It cannot tell subjects apart; pick another column."
+            "It cannot tell subjects apart; pick another column.",
+            column=marker,
         )

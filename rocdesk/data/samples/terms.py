@@ -56,7 +56,9 @@ def _covariate(name: str, values: Floats, levels: list[str]) -> tuple[Floats, di
     """Its rows, and the contrasts of each category with the first, or between the quartiles."""
     present, first = np.unique(values, return_index=True)
     if present.size == 1:
-        raise InputError(f"The covariate “{name}” is the same for every subject. Remove it.")
+        raise InputError(
+            f"The covariate “{name}” is the same for every subject. Remove it.", column=name
+        )
     if levels:
         require_few_categories(name, present.size)
         rows = np.array([ranks(values == level) for level in present[1:]])
@@ -78,12 +80,14 @@ def terms_of(columns: dict[str, tuple[Floats, list[str]]], keep: Integers) -> Te
         if len(rows) > MOST_TERMS:
             raise InputError(
                 f"With the covariate “{name}” there are {len(rows)} terms, and at most "
-                f"{MOST_TERMS} are allowed. Use fewer covariates or categories."
+                f"{MOST_TERMS} are allowed. Use fewer covariates or categories.",
+                column=name,
             )
         if len(rows) > 1 and np.linalg.eigvalsh(np.corrcoef(rows))[0] < 1e-10:
             raise InputError(
                 f"The covariate “{name}” is determined by the covariates before it, so its effect "
-                "cannot be told apart. Remove it."
+                "cannot be told apart. Remove it.",
+                column=name,
             )
         old = {label: np.pad(each, (0, len(own))) for label, each in terms.contrasts.items()}
         new = {label: np.pad(each, (len(terms.rows), 0)) for label, each in contrasts.items()}

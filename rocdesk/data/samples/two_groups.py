@@ -124,7 +124,8 @@ def sorted_groups(
         if members.size < 2:
             raise InputError(
                 f"{'Only one' if members.size else 'No'} {subject} has a value of “{marker}”. "
-                "Each group needs at least two subjects: add data, or check the columns."
+                "Each group needs at least two subjects: add data, or check the columns.",
+                column=marker,
             )
     require_variation(marker, np.concatenate([members[[0, -1]] for members in groups]))
     return groups

@@ -147,7 +147,8 @@ def _reference(table: Table, name: str, positive: str | None, keep: Integers) ->
     if len(values) != 2:
         raise InputError(
             f"The reference test “{name}” has {counted(len(values), 'different value')}, but "
-            "needs exactly two: positive and negative. Leave any doubtful result empty."
+            "needs exactly two: positive and negative. Leave any doubtful result empty.",
+            column=name,
         )
     try:
         return _verdicts(table, name, positive, None, keep)
@@ -176,7 +177,8 @@ def unverified(table: Table, roles: UnverifiedRoles) -> Unverified:
     if keep.size < FEWEST_SUBJECTS:
         raise InputError(
             f"Only {counted(keep.size, 'row')} of “{marker}” can be used. Without a gold standard, "
-            f"at least {FEWEST_SUBJECTS} subjects are needed, and usually hundreds."
+            f"at least {FEWEST_SUBJECTS} subjects are needed, and usually hundreds.",
+            column=marker,
         )
     if any(lists) and keep.size > MOST_WITH_COVARIATES:
         raise InputError(
@@ -186,7 +188,8 @@ def unverified(table: Table, roles: UnverifiedRoles) -> Unverified:
     if (distinct := np.unique(values[keep]).size) < FEWEST_VALUES:
         raise InputError(
             f"The marker “{marker}” has only {counted(distinct, 'different value')}. Without a "
-            f"gold standard it needs at least {FEWEST_VALUES}."
+            f"gold standard it needs at least {FEWEST_VALUES}.",
+            column=marker,
         )
     return Unverified(
         marker,

@@ -95,7 +95,9 @@ def with_order_settled(column: Column) -> Column:
     """An order that was given as codes becomes one of labels; a plain one need not be given."""
     levels = column.labels.labels_of(column.levels)
     if len({category_key(level) for level in levels}) < len(levels):
-        raise InputError(f"The order of “{column.name}” names a category twice.")
+        raise InputError(
+            f"The order of “{column.name}” names a category twice.", column=column.name
+        )
     if column.kind == "ordered" and not levels:
         names = column.categories[1]
         if len(names) <= MOST_LEVELS and (column.labels or has_plain_order(names)):

@@ -129,7 +129,8 @@ class Table:
         wanted = {"date": "dates", "ordered": "its ordered categories"}.get(found.kind, "numbers")
         raise InputError(
             f"The column “{column}” must hold {wanted}, but has the text “{text}” in "
-            f"{self.place(rows)}. {remedy(found, text)}"
+            f"{self.place(rows)}. {remedy(found, text)}",
+            column=column,
         )
 
     def categories(self, column: str) -> tuple[Integers, list[str]]:
@@ -137,7 +138,8 @@ class Table:
         found = self.column(column)
         if (rows := found.failures).size:
             raise InputError(
-                f"The column “{column}” is undefined in {self.place(rows)}. {remedy(found, '')}"
+                f"The column “{column}” is undefined in {self.place(rows)}. {remedy(found, '')}",
+                column=column,
             )
         return found.categories
 

@@ -165,7 +165,7 @@ def _panel(project: Project, composition: Composition, index: int) -> Draft:
 
 def _shows_own_method(panel: Figure) -> bool:
     """A legend says what the curves are, and they may be of other methods than the entry's."""
-    return bool(panel.caption or not panel.named)
+    return bool(panel.full_caption or not panel.named)
 
 
 def _told_apart(project: Project, composition: Composition) -> Iterator[Figure]:
@@ -188,7 +188,7 @@ def _panels_caption(project: Project, composition: Composition) -> str:
         name = next(names) if entry else ""
         panel = _panel(project, composition, index).finished
         is_needed = bool(name) and _shows_own_method(panel)
-        texts.append(((f"{name}. " if is_needed else "") + panel.caption).strip())
+        texts.append(((f"{name}. " if is_needed else "") + panel.full_caption).strip())
     if len(set(texts)) == 1:
         return texts[0]
     groups = grouped(LETTERS[: len(texts)], texts)

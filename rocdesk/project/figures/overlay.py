@@ -1,6 +1,5 @@
 """Curves of several figures on one pair of axes."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -24,13 +23,15 @@ def overlay(
     """
     figures = [figure for _, figure in parts]
     curves = [(source, figure, each) for source, figure in parts for each in curves_of(figure)]
-    titles = [figure.title.removeprefix(f"{source.curve}: ") for source, figure, _ in curves]
-    names = []
-    for (source, _, each), title in zip(curves, _without_shared_words(titles), strict=True):
-        # A title need not fit each of its curves: "Pooled" is no covariate-adjusted one.
-        is_alone = all(s.figure == source.figure for s, _ in parts if s.owner == source.owner)
-        title = "" if each.label and is_alone and " = " not in title else title
-        names.append((*name_of(project, project.entries[source.owner]), title, each.label))
+    names = [
+        (*name_of(project, project.entries[source.owner]), figure.qualifier, each.label)
+        for source, figure, each in curves
+    ]
+    if len(set(names)) < len(names):  # figures of different kinds differ in their titles alone
+        names = [
+            (*name[:3], figure.title, name[4])
+            for name, (_, figure, _) in zip(names, curves, strict=True)
+        ]
     labels = _legend_labels(names)
     marks, legend = _shared_guides(figures), {}
     for style, ((source, _, each), label) in enumerate(zip(curves, labels, strict=True)):
@@ -38,32 +39,23 @@ def overlay(
         marks += [replace(mark, style=style) for mark in labelled(each.marks, key)]
         legend[key] = label
     captions = grouped(labels, [figure.caption for _, figure, _ in curves])
-    alike = len({figure.caption for figure in figures}) == 1
-    caption = " ".join(text if alike else f"{whose}: {text}" for text, whose in captions.items())
-    if len(set(titles)) == 1:
-        caption = f"{titles[0]}. {caption}".strip()
-    axes = _common_axis(figures, 0), _common_axis(figures, 1)
-    return Figure("", name, *axes, marks, caption, figures[0].square), legend
-
-
-def _without_shared_words(titles: Sequence[str]) -> list[str]:
-    """ "ROC curves" and "ROC curve at age = 40" leave nothing and "at age = 40"."""
-
-    def stems(title: str) -> list[str]:
-        return [word.casefold().rstrip("s") for word in title.split()]
-
-    # In "age = 40" and "age = 55" the shared words are needed.
-    shared = set.intersection(*({*stems(re.sub(r"\S+ = \S+", "", each))} for each in titles))
-    return [
+    bands = grouped(labels, [figure.about_bands for _, figure, _ in curves])
+    caption, about_bands = (
         " ".join(
-            w for w, stem in zip(t.split(), stems(t), strict=True) if stem not in shared
-        ).strip(":")
-        for t in titles
-    ]
+            text if whose == ", ".join(labels) else f"{whose}: {text}" for text, whose in x.items()
+        )
+        for x in (captions, bands)
+    )
+    if len({figure.title for figure in figures}) == 1:
+        caption = f"{figures[0].title}. {caption}".strip()
+    axes = _common_axis(figures, 0), _common_axis(figures, 1)
+    return Figure(
+        "", name, *axes, marks, caption, figures[0].square, about_bands=about_bands
+    ), legend
 
 
 def _legend_labels(names: Sequence[tuple[str, str, str, str, str]]) -> list[str]:
-    """From each curve's dataset, marker, method, figure title and own label."""
+    """From each curve's dataset, marker, method, qualifier and own label."""
     if len(names) == 1:
         _, marker, method, _, label = names[0]
         return [", ".join(filter(None, (marker, method, label)))]

@@ -15,14 +15,8 @@ from rocdesk.results.editing import (
     series_of,
 )
 from rocdesk.results.figures import GUIDE, Axis, Figure, Text
-from rocdesk.results.tree import Explorer, Result, Section, Selector, Slider, Stepper
+from rocdesk.results.tree import Explorer, Selector, Slider, Stepper
 
-# How a title starts when only one of its figure's curves is left.
-_SINGULARS = {
-    "Distribution functions": "distribution function",
-    "Densities": "density",
-    "ROC curves": "ROC curve",
-}
 _FRAME = Axis("", (0, 1), hidden=True)
 
 
@@ -50,29 +44,19 @@ def figure_of(project: Project, source: Source) -> Figure | None:
             for each, value in zip(explorer.controls, values.values(), strict=True)
             if not isinstance(each, Stepper)
         ]
-        figure = replace(figure, title=figure.title + (f" ({', '.join(named)})" if named else ""))
-    group = _group_of(entry.result, section)
+        if at := ", ".join(named):
+            figure = replace(figure, title=f"{figure.title} ({at})", qualifier=at)
+    if section.group:
+        qualifier = ", ".join(filter(None, (section.group, figure.qualifier)))
+        figure = replace(figure, title=f"{section.group}: {figure.title}", qualifier=qualifier)
     if not source.curve:
-        return replace(figure, title=group + figure.title)
+        return figure
     others = [each for each in curves_of(figure) if each.name != source.curve]
     if len(others) == len(curves_of(figure)):
         return None
     dropped = {id(mark) for each in others for mark in each.marks}
     marks = [mark for mark in figure.marks if id(mark) not in dropped]
-    return replace(figure, title=f"{source.curve}: {group}{_singular(figure.title)}", marks=marks)
-
-
-def _singular(title: str) -> str:
-    start = next(filter(title.startswith, _SINGULARS), "")
-    return _SINGULARS.get(start, "") + title.removeprefix(start)
-
-
-def _group_of(result: Result, section: Section) -> str:
-    """In a split result, the heading that this section's title begins with."""
-    if not result.options.get("split_by"):
-        return ""
-    headings = (f"{each.title}: " for each in result.sections)
-    return next((heading for heading in headings if section.title.startswith(heading)), "")
+    return replace(figure, title=f"{figure.title} ({source.curve} only)", marks=marks)
 
 
 def _settings(explorer: Explorer, at: Mapping[str, Any]) -> dict[str, Any]:

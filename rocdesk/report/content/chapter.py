@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 
 from rocdesk.project.model import OUT_OF_DATE, Entry, Project
 from rocdesk.report.content.numbering import Numbering
-from rocdesk.report.content.other_estimates import further_estimates
 from rocdesk.report.content.parts import Heading, Paragraph, Part
 from rocdesk.report.content.printed import Printed, printed_sections
 from rocdesk.report.content.provenance import Provenance
@@ -47,9 +46,7 @@ def paragraphs(text: str) -> list[Paragraph]:
     return [Paragraph(each.strip("\n")) for each in re.split(r"\n\s*\n", text) if each.strip()]
 
 
-def _methods(entry: Entry, result: Result) -> str:
-    if not result.methods:
-        return f"Method: {entry.analysis.method}. The tables below give its settings."
+def _methods(result: Result) -> str:
     seed = f", with the random seed {result.options['seed']}" if "seed" in result.options else ""
     return f"{result.methods} Calculations were made in rocdesk {result.version}{seed}."
 
@@ -74,8 +71,7 @@ def chapter_parts(
         yield Paragraph(f"{OUT_OF_DATE.text} Run it again before you report it.", "stale")
     if result.headline:
         yield Paragraph(headline(result), "headline")
-    if result.findings:
-        yield from paragraphs(result.summary)
+    yield from paragraphs(result.summary)
     yield from (Paragraph(f"Warning: {each.text}", "warning") for each in result.warnings)
 
     flow = origin.flow()
@@ -86,18 +82,15 @@ def chapter_parts(
     if flow:
         yield number.table(flow)
     yield Heading("Methods")
-    yield from paragraphs(_methods(entry, result))
+    yield from paragraphs(_methods(result))
     yield Heading("Results")
-    yield from paragraphs(result.findings or result.summary)
+    yield from paragraphs(result.findings)
     tables = []
     for title, blocks in printed_sections(result):
         if not subject_rows:
-            blocks = list(without_subject_tables(result, blocks))
+            blocks = list(without_subject_tables(blocks))
         yield from _section(title, blocks, number)
         tables += [block for block in blocks if isinstance(block, Table)]
-    if further := further_estimates(result, tables):
-        yield Heading(further.title, 3)
-        yield number.table(further)
     yield Heading("Reproducibility")
     yield number.table(origin.settings())
     yield number.table(origin.record())

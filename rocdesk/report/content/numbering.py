@@ -19,7 +19,6 @@ from rocdesk.results.tree import Table
 _HALF_MM = 82.0
 # Longer names on an axis leave a half-width figure too little room.
 _SHORT_NAME = 18
-_SCREEN_ADVICE = " Drag it to try another."
 
 
 def _sentence(text: str) -> str:
@@ -47,7 +46,7 @@ class Numbering:
         return NumberedTable(self._label("Table"), replace(table, title=title))
 
     def figure(self, figure: Figure | Panels, width_mm: float) -> NumberedFigure:
-        texts = [_sentence(figure.title + self.mark), figure.caption.replace(_SCREEN_ADVICE, "")]
+        texts = [_sentence(figure.title + self.mark), figure.full_caption]
         return NumberedFigure(self._label("Figure"), " ".join(texts).strip(), figure, width_mm)
 
     def rows(self, figures: Sequence[Figure]) -> Iterator[FigureRow]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from rocdesk.analyses.framework.split import SPLIT_BY
 from rocdesk.results import formats
 from rocdesk.results.figures import Figure
 from rocdesk.results.tree import Block, Explorer, Note, Result, Selector, Slider, Table
@@ -34,7 +33,7 @@ def _printed(blocks: Iterable[Block]) -> Iterator[Printed]:
                     if at and isinstance(each, Note):
                         each = Note(f"For {at}: {each.text}")
                     yield _qualified(each, at)
-            case Note() if block.suggestion and block.text.endswith("?"):
+            case Note(is_offer=True):
                 pass
             case Figure() | Table() | Note():
                 yield block
@@ -42,8 +41,5 @@ def _printed(blocks: Iterable[Block]) -> Iterator[Printed]:
 
 def printed_sections(result: Result) -> Iterator[tuple[str, list[Printed]]]:
     """In a split analysis, each caption names its group."""
-    groups = result.details if SPLIT_BY.name in result.options else ()
     for section in result.sections:
-        named = [each for each in groups if section.title.startswith(f"{each}: ")]
-        group = max(named, key=len, default="")
-        yield section.title, [_qualified(block, group) for block in _printed(section.blocks)]
+        yield section.title, [_qualified(x, section.group) for x in _printed(section.blocks)]

@@ -9,17 +9,15 @@ from dataclasses import replace
 
 from rocdesk.report.content.printed import Printed
 from rocdesk.results.figures import Figure, Line, Mark, Plotted
-from rocdesk.results.tree import Note, Result, Table
+from rocdesk.results.tree import Note, Table
 
-# A long table of any other analysis has a row for each subject, or for each observed value.
-_WITH_LONG_SUMMARIES = {"screen"}
 WITHHELD = "can reveal single subjects' values, which a report lists only on request"
 
 
-def without_subject_tables(result: Result, blocks: Iterable[Printed]) -> Iterator[Printed]:
+def without_subject_tables(blocks: Iterable[Printed]) -> Iterator[Printed]:
     """A note stands in for each table that is left out."""
     for block in blocks:
-        if isinstance(block, Table) and block.sheet and result.analysis not in _WITH_LONG_SUMMARIES:
+        if isinstance(block, Table) and block.sheet and not block.is_summary:
             yield Note(f"The table “{block.title}” is left out: it {WITHHELD}.")
         else:
             yield block

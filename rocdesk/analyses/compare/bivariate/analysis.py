@@ -1,6 +1,6 @@
 """The `bivariate` analysis."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from rocdesk.analyses.compare.bivariate import figures
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.analysis import Analysis, Level, Seed
 from rocdesk.analyses.shared import cautions, sampling
-from rocdesk.analyses.shared.figures.roc import band_name
+from rocdesk.analyses.shared.figures.roc import band_caption
 from rocdesk.analyses.shared.sentences.empirical import SCORE
 from rocdesk.analyses.shared.tables import estimates_table
 from rocdesk.data.samples.panel import Panel, PanelRoles, Series, paired
@@ -155,7 +155,7 @@ def run(panel: Panel, options: Options, progress: Progress) -> Result:
     summary = f"The AUC is {values[0]} for {first} and {values[1]} for {second}."
     note = f"Posterior means. {sampling.verdict(fit.run)}"
     accuracy: list[Block] = [
-        figures.curves(series, rocs, f"Each with its {band_name(level)}."),
+        replace(figures.curves(series, rocs, ""), about_bands=band_caption(level)),
         estimates_table(areas | {name: fit.difference}, note),
     ]
     if chance := _chance(fit):

@@ -7,7 +7,7 @@ import numpy as np
 from rocdesk.analyses.framework.thinning import stride
 from rocdesk.analyses.shared.figures.roc import (
     GROUPS,
-    band_name,
+    band_caption,
     banded,
     level_line,
     marker_axis,
@@ -40,7 +40,8 @@ def sensitivity_difference(name: str, rocs: Sequence[Roc], level: float) -> Figu
         Axis("1 − specificity", (0, 1)),
         Axis("Difference in sensitivity", (-reach, reach)),
         summaries([level_line(0, 1, 0), *banded(curve)]),
-        f"{name} at the same specificity, with its {band_name(level)}.",
+        f"{name} at the same specificity.",
+        about_bands=band_caption(level),
     )
 
 

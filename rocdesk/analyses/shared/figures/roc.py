@@ -55,17 +55,12 @@ def marker_axis(marker: str, grid: Grid) -> Axis:
 
 def _off_axis(values: Floats, grid: Grid) -> str:
     inside = np.diff(np.searchsorted(values, grid.values[[0, -1]]))[0]
-    return (
-        f" Off the axis: {counted(values.size - inside, 'value')}." if inside < values.size else ""
-    )
+    outside = values.size - inside
+    return f"Off the axis: {counted(outside, 'value')}." if outside else ""
 
 
-def band_name(level: float, kind: str = "credible") -> str:
-    return f"pointwise {percent(level)} {kind} band"
-
-
-def band_caption(level: float, kind: str = "credible") -> str:
-    return f"The shaded area is the {band_name(level, kind)}."
+def band_caption(level: float, kind: str = "credible", extent: str = "pointwise") -> str:
+    return f"Shaded: the {extent} {percent(level)} {kind} band."
 
 
 def level_line(left: float, right: float, height: float) -> Line:
@@ -88,6 +83,7 @@ def roc_figure(
     caption: str,
     bands: bool = False,
     levels: Levels = (),
+    about_bands: str = "",
 ) -> Figure:
     """A lone curve is drawn with its band; several get a legend, and bands only if asked."""
     diagonal = np.array([0.0, 1.0])
@@ -103,7 +99,7 @@ def roc_figure(
             )
         )
     x, y = Axis("1 − specificity", (0, 1)), Axis("Sensitivity", (0, 1))
-    return Figure(key, title, x, y, summaries(marks), caption, square=True)
+    return Figure(key, title, x, y, summaries(marks), caption, square=True, about_bands=about_bands)
 
 
 def with_rules(figure: Figure, samples: Mapping[str, TwoGroups]) -> Figure:
@@ -118,7 +114,7 @@ def with_rules(figure: Figure, samples: Mapping[str, TwoGroups]) -> Figure:
 
 
 def cdf_figure(
-    key: str, group: int, sample: TwoGroups, grid: Grid, marks: Sequence[Mark], caption: str
+    key: str, group: int, sample: TwoGroups, grid: Grid, marks: Sequence[Mark], about_bands: str
 ) -> Figure:
     """A model's curve lies on the grid. An empirical one steps at the subjects' own values."""
     if all(isinstance(m, Line | Band) and np.array_equal(m.x, grid.values) for m in marks):
@@ -129,7 +125,9 @@ def cdf_figure(
         marker_axis(sample.marker, grid),
         Axis("Cumulative probability", (0, 1)),
         marks,
-        caption + _off_axis(sample.groups[group], grid),
+        about_bands=about_bands,
+        about_range=_off_axis(sample.groups[group], grid),
+        qualifier=GROUPS[group],
     )
 
 
@@ -164,7 +162,10 @@ def density_figures(
                 *summaries(banded(density)),
                 Rug(values[:: stride(values.size, _MOST_RUG_TICKS)]),
             ],
-            f"Posterior mean and {band_name(level)}, over the data.{_off_axis(values, grid)}",
+            "The posterior mean, over the data.",
+            about_bands=band_caption(level),
+            about_range=_off_axis(values, grid),
+            qualifier=name,
         )
         for name, values, histogram, density in zip(
             GROUPS, sample.groups, bars, densities, strict=True

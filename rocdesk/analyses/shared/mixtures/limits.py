@@ -99,9 +99,11 @@ def _figures(fit: MixtureFit, sample: TwoGroups) -> list[Figure]:
         ]
     start = f"It starts from the share {end.name}. " if (end := fit.limits.floor) else ""
     stop = f"It stops short of 1 by the share {end.name}. " if (end := fit.limits.ceiling) else ""
-    caption = start + stop + band_caption(level)
     return figures + [
-        cdf_figure("cdf", group, measured, grid, banded(each.cdf), caption)
+        replace(
+            cdf_figure("cdf", group, measured, grid, banded(each.cdf), band_caption(level)),
+            caption=(start + stop).strip(),
+        )
         for group, each in enumerate(found)
     ]
 

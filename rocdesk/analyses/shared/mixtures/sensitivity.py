@@ -23,7 +23,9 @@ def prior_sensitivity(
     title = "Sensitivity to the priors"
     if not wanted:
         offer = Suggestion("Try tighter and looser priors", {"prior_sensitivity": "yes"})
-        return Section(title, [Note("How much do the priors matter to this answer?", offer)]), {}
+        return Section(
+            title, [Note("How much do the priors matter to this answer?", offer, is_offer=True)]
+        ), {}
     level = next(iter(estimates.values())).level
     reruns = {
         name: refit(settings.loosened(factor), progress.stage(f"Rerunning under {name} priors"))

@@ -105,9 +105,15 @@ def pooled_result(
     rows = {"auc": ("AUC", shown.auc), **(more_rows or {})}
     estimates = {name: estimate for name, (_, estimate) in rows.items()} | parts
     estimates |= {f"auc[{name}]": each.auc for name, each in overlays.items()}
-    caption = band_caption(level, fit.auc.interval).replace("pointwise", options.band)
+    caption = band_caption(level, fit.auc.interval, options.band)
     figure = roc_figure(
-        "roc", "ROC curve", positive_rule(sample), {"": shown.roc}, caption, levels=sample.levels
+        "roc",
+        "ROC curve",
+        positive_rule(sample),
+        {"": shown.roc},
+        "",
+        levels=sample.levels,
+        about_bands=caption,
     )
     misfit = cautions.misfit(fit.auc, sample, curve, if_misfit) if if_misfit else []
     findings = writeup.paragraph(findings, misfit and cautions.POOR_FIT.format("AUC"))

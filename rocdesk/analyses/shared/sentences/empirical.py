@@ -15,6 +15,7 @@ ESTIMATED = (
 )
 TWO_SIDED = "The test against an AUC of 0.5 was two-sided, and inverted the interval."
 _BOOTSTRAPS = {"percentile": "percentile", "bca": "BCa"}
+_SPELT_OUT = {"percentile": "percentile", "bca": "bias-corrected accelerated (BCa)"}
 PARTIAL_INTERVAL = (
     "The interval of an empirical partial area is Wilson's (Wilson, 1927) at the effective sample "
     "size implied by its estimated variance, with a small-sample correction."
@@ -46,9 +47,7 @@ def bootstrap(estimates: Mapping[str, Estimate], replicates: int, units: str) ->
     if not kinds:
         return ""
     citation = "Efron, 1987" if "bca" in kinds else "Efron, 1979"
-    names = series(_BOOTSTRAPS[kind] for kind in kinds).replace(
-        "BCa", "bias-corrected accelerated (BCa)"
-    )
+    names = series(_SPELT_OUT[kind] for kind in kinds)
     return writeup.sentence(
         f"{names} bootstrap intervals ({citation}) were also computed, from {replicates:,} "
         f"resamples of {units}"

@@ -128,7 +128,7 @@ def _figures(tally: Tally, levels: tuple[float, ...]) -> list[Figure]:
     lowest = min(mark.lower.min() for mark in coverages if isinstance(mark, Band))
     # The margin below leaves room for the legend.
     y_axis = Axis("Actual coverage", (max(lowest - 0.3 * (1 - lowest), 0), 1))
-    caption = "A perfect method follows the grey line. Bands span two standard errors each way."
+    caption = "A perfect method follows the grey line."
     return [
         Figure(
             "coverage",
@@ -138,6 +138,7 @@ def _figures(tally: Tally, levels: tuple[float, ...]) -> list[Figure]:
             summaries(coverages),
             caption,
             square=True,
+            about_bands="Bands span two standard errors each way.",
         ),
         Figure(
             "balance",
