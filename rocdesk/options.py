@@ -40,11 +40,11 @@ class Option:
     option `source` names, and an `order` is three of them, as a list typed with commas.
     The plural kinds hold tuples, except that `categories` holds a single one as it is.
 
-    `choices` maps stored values to labels. `group` names the fold of
-    the panel under which the option hides; `unset` says what None means. An
-    `optional` column may be left unset. `numbers` may be typed as categories of the column that
-    the option `scale_of` names, if that is ordered. No category can be in both this option and the
-    one that it `excludes`.
+    `choices` maps stored values to labels. `group` names the fold of the panel under which the
+    option hides; `unset` says what None means. An `optional` column may be left unset. A
+    `project_wide` option is set for all analyses at once. `numbers` may be typed as categories of
+    the column that the option `scale_of` names, if that is ordered. No category can be in both
+    this option and the one that it `excludes`.
     """
 
     kind: Kind
@@ -57,6 +57,7 @@ class Option:
     group: str = ""
     unset: str = "automatic"
     optional: bool = False
+    project_wide: bool = False
     scale_of: str = ""
     excludes: str = ""
     name: str = ""

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import stats
 
 from rocdesk.data.samples.two_groups import TwoGroups
+from rocdesk.models.intervals import wald
 from rocdesk.models.ranks import empirical
 
 # Controls, cases, the AUC, and the cases' standard deviation over the controls'.
@@ -57,7 +58,7 @@ def powers(controls, cases):
 
 def print_coverage(name, studies, truth):
     found = estimates(*studies)
-    kinds = (found, [empirical.delong_estimate(each) for each in found])
+    kinds = (found, [wald.of_area(each) for each in found])
     cells = ("{:.3f}; {:.3f}".format(*coverage_and_width(each, truth)) for each in kinds)
     print(f"| {name} |", " | ".join(cells), "|", flush=True)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from rocdesk import __version__
+from rocdesk.analyses.framework.analysis import INTERVALS
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.cli import data_flags
 from rocdesk.errors import InputError
@@ -103,7 +104,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         own = analyses.add_parser(analysis.name, help=analysis.method, allow_abbrev=False)
         if analysis.needs_data:
             _add_file(own)
-        _add_options(own, analysis.settings)
+        _add_options(own, [*(x for x in analysis.settings if not x.project_wide), INTERVALS])
         own.add_argument("--json", action="store_true", help="print one JSON object")
         own.add_argument("--save", type=Path, metavar="OUT.rocdesk", help="save it as a project")
         _add_exports(own)
@@ -119,5 +120,5 @@ def analysis_values(arguments: argparse.Namespace) -> dict[str, Any]:
     return {
         option.name: option.parse(value) if option.kind == "categories" else value
         for option in ANALYSES[arguments.analysis].settings
-        if (value := getattr(arguments, option.name)) is not None
+        if not option.project_wide and (value := getattr(arguments, option.name)) is not None
     }

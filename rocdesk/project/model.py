@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
-from rocdesk.analyses.framework.analysis import Analysis
+from rocdesk.analyses.framework.analysis import INTERVALS, Analysis
 from rocdesk.data.formula.computed import recomputed, with_column
 from rocdesk.data.samples.coding import plain_positive
 from rocdesk.data.subjects import basis, stacked_names
@@ -178,7 +178,7 @@ class Composition:
 class Project:
     """Datasets, entries and figures keep their keys through every edit, and through saving.
 
-    `saved_columns` are by their dataset's key.
+    `saved_columns` are by their dataset's key. `intervals` is the choice that all entries follow.
     """
 
     datasets: Mapping[str, Dataset] = field(default_factory=dict)
@@ -186,6 +186,7 @@ class Project:
     notes: str = ""
     figures: Mapping[str, Composition] = field(default_factory=dict)
     saved_columns: Mapping[str, Sequence[SavedColumn]] = field(default_factory=dict)
+    intervals: str = INTERVALS.default
 
     def entries_of(self, dataset: str | None) -> list[str]:
         return [key for key, entry in self.entries.items() if entry.dataset == dataset]
@@ -203,7 +204,22 @@ class Project:
         return replace(self, saved_columns={k: each for k, each in saved.items() if each})
 
     def with_entry(self, key: str, entry: Entry) -> "Project":
+        values = self.with_choices(entry.analysis, entry.values)
+        entry = entry if values == entry.values else replace(entry, values=values)
         return replace(self, entries={**self.entries, key: entry})
+
+    def with_choices(self, analysis: Analysis, values: Mapping[str, Any]) -> dict[str, Any]:
+        """An analysis's options, with those that the project decides. A default is left out."""
+        found = {name: value for name, value in values.items() if name != INTERVALS.name}
+        if self.intervals != INTERVALS.default and INTERVALS in analysis.settings:
+            found[INTERVALS.name] = self.intervals
+        return found
+
+    def with_intervals(self, choice: str) -> "Project":
+        project = replace(self, intervals=INTERVALS.parse(choice))
+        for key, entry in self.entries.items():
+            project = project.with_entry(key, entry)
+        return project
 
     def without_entry(self, key: str) -> "Project":
         return replace(self, entries={k: each for k, each in self.entries.items() if k != key})

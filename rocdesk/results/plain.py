@@ -25,6 +25,7 @@ def json_content(result: Result) -> dict[str, object]:
         "analysis": result.analysis,
         "n": result.n,
         "estimates": {name: asdict(estimate) for name, estimate in result.estimates.items()},
+        "headline": result.headline,
         "summary": result.summary,
         "coding": result.coding,
         "methods": result.methods,

@@ -11,6 +11,46 @@ from rocdesk.arrays import Floats, Integers
 from rocdesk.results.figures import Figure
 
 IntervalKind = Literal["confidence", "credible"]
+# How an estimate's limits were found. `analyses.framework.interval_methods` words each.
+Method = Literal[
+    "",
+    "equal-tailed",
+    "scaled-score",
+    "scaled-score-clusters",
+    "scaled-score-weighted",
+    "scaled-score-cross-validated",
+    "scaled-score-volume",
+    "newcombe",
+    "delong",
+    "obuchowski",
+    "wald",
+    "probit-wald",
+    "percentile",
+    "bca",
+    "partial-score",
+    "partial-score-clusters",
+    "curve-point",
+    "delong-t",
+    "obuchowski-t",
+    "margin-t",
+    "mover",
+    "mover-partial",
+    "wilson",
+    "wilson-corrected",
+    "mover-ratio",
+    "bayes-mover",
+    "clopper-pearson",
+    "log-ratio",
+    "bayes-logit",
+    "cutoff-score",
+    "cutoff-percentile",
+    "precision-union",
+    "precision-cautious",
+    "mover-benefit",
+    "rstar",
+    "likelihood-ratio",
+    "exact",
+]
 
 
 @dataclass(frozen=True)
@@ -31,6 +71,7 @@ class Estimate:
     probability_positive: float | None = None
     text: str | None = None
     limits_text: str | None = None
+    method: Method = ""
 
 
 Style = Literal[
@@ -176,7 +217,8 @@ class Result:
 
     `methods` and `findings` are paragraphs for a manuscript, which cite works by their labels in
     `results.references`. `draws` are posterior draws, by the estimates' keys. `Job.run` thins
-    them to one length, and fills in the fields from `analysis` on.
+    them to one length, and fills in the fields from `analysis` on. `unshown` are the keys of
+    estimates that only repeat another with a different interval, and are for JSON alone.
     """
 
     title: str
@@ -189,6 +231,7 @@ class Result:
     methods: str = ""
     findings: str = ""
     draws: Mapping[str, Floats] = field(default_factory=dict)
+    unshown: Sequence[str] = ()
     analysis: str = ""
     coding: str = ""
     n: Mapping[str, int] = field(default_factory=dict)

@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 import pytest
+from rocdesk.report.content.other_estimates import further_estimates
 
 from rocdesk.analyses.registry import ANALYSES
-from rocdesk.report.content.other_estimates import further_estimates
 from rocdesk.results import formats
 from rocdesk.results.tree import Explorer, Interval, Table
 from tests.project.test_file import analysed

@@ -65,7 +65,7 @@ class OptionsForm(QWidget):
         self.split.edited.connect(self.edited)
         self.coding, self.prompt = labels.label(quiet=True), labels.notice()
         column = stack(self, spacing=6)
-        ordered = sorted(declared(analysis.options), key=_place)
+        ordered = sorted((x for x in declared(analysis.options) if not x.project_wide), key=_place)
         for group, options in itertools.groupby(ordered, lambda option: option.group):
             body = QWidget()
             form = QFormLayout(body)

@@ -196,6 +196,14 @@ def _analysis_and_view(window: Window) -> list[Command]:
             ANALYSIS, "Run &all that are out of date", space.run_all, "Ctrl+Shift+R", has_entry
         ),
         Command(ANALYSIS, "&Cancel", space.cancel, "Esc", is_running),
+        Command(
+            ANALYSIS,
+            "Classical &intervals, as in pROC, MedCalc and SPSS",
+            space.toggle_classical_intervals,
+            enabled=has_entry,
+            starts_group=True,
+            ticked=lambda: space.project.intervals == "classical",
+        ),
         *_figure(window),
         Command(ANALYSIS, "Re&move", space.remove, "Ctrl+W", has_entry, True),
         *(

@@ -184,6 +184,10 @@ class Workspace(QSplitter):
     def run_all(self) -> None:
         self.runners.bring_up_to_date(self.project.entries)
 
+    def toggle_classical_intervals(self) -> None:
+        choice = "recommended" if self.project.intervals == "classical" else "classical"
+        self.document.apply("Intervals", self.project.with_intervals(choice))
+
     def _update_columns(self) -> None:
         dialogs.finish_typing()
         self.runners.update_columns(self.grid.key or "")

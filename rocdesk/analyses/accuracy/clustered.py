@@ -1,11 +1,12 @@
 """The `clustered` analysis."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from rocdesk.analyses.framework import writeup
-from rocdesk.analyses.framework.analysis import Analysis, Level, Seed
+from rocdesk.analyses.framework.analysis import Analysis, Intervals, Level, Seed
+from rocdesk.analyses.framework.interval_methods import OWN
 from rocdesk.analyses.shared import cautions
 from rocdesk.analyses.shared.bootstrap import BOOTSTRAPS, bootstrap_estimates
 from rocdesk.analyses.shared.cautions import SMALL_GROUP
@@ -20,18 +21,16 @@ from rocdesk.data.samples.roles import TwoGroupRoles
 from rocdesk.data.table.table import Table
 from rocdesk.errors import ChoiceNeeded
 from rocdesk.models.core.curve_draws import Curves
-from rocdesk.models.core.curves import FPR, INNER_FPR, Roc
+from rocdesk.models.core.curves import INNER_FPR
 from rocdesk.models.core.spans import Span
-from rocdesk.models.intervals.credible import limits
-from rocdesk.models.ranks import comparison, empirical, resampling
-from rocdesk.models.ranks.areas import area_estimate
+from rocdesk.models.ranks import cluster_band, comparison, empirical, resampling
 from rocdesk.options import option
 from rocdesk.results.tree import Estimate, Note, Result, Section
 from rocdesk.task import Progress
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(Seed, Level, TwoGroupRoles):
+class Options(Intervals, Seed, Level, TwoGroupRoles):
     subject: str | None = option(
         "column", "Subject", "The column that says which rows come from the same subject."
     )
@@ -51,36 +50,21 @@ def prepare(table: Table, options: Options) -> Panel:
     return paired(table, roles, options.subject)
 
 
-def _widened(roc: Roc, heights: Floats, level: float) -> Roc:
-    """The band for independent rows, stretched to the cluster bootstrap's where that is wider.
-
-    The bootstrap's alone has no width where the curve is level at 1.
-    """
-    curve = roc.curve
-    lower, upper = (
-        np.interp(curve.x, FPR, np.concatenate([[0], each, [1]]))
-        for each in limits(heights.T, level)
-    )
-    band = replace(
-        curve, lower=np.minimum(curve.lower, lower), upper=np.maximum(curve.upper, upper)
-    )
-    return replace(roc, curve=band)
-
-
 def _methods(panel: Panel, options: Options, estimates: dict[str, Estimate]) -> str:
     return writeup.paragraph(
         writeup.panel_design(panel, options.subject),
         empirical_text.ESTIMATED,
-        empirical_text.interval(options.level, empirical_text.OBUCHOWSKI),
         empirical_text.TWO_SIDED,
         empirical_text.bootstrap(estimates, options.replicates, "whole subjects"),
+        "At each false positive rate, the curve's band spans both the band for independent rows "
+        f"and the percentile limits of those resamples. This band is {OWN}.",
     )
 
 
 def run(panel: Panel, options: Options, progress: Progress) -> Result:
     level, sample = options.level, panel.series[0].sample
     found = comparison.compare(panel, Span(), progress)
-    auc, curve, units = area_estimate(found, 0, level), found.markers[0].curve, found.units
+    auc, curve, units = options.area(found.area(0, level)), found.markers[0].curve, found.units
 
     def measure(curves: Curves) -> Floats:
         return np.column_stack([curves.areas(Span()), curves.heights(INNER_FPR)])
@@ -96,7 +80,7 @@ def run(panel: Panel, options: Options, progress: Progress) -> Result:
     )
     naive = empirical.area_estimate(curve, level)
     rows = {"AUC": auc} | by_label(resampled)
-    note = "The first interval is the scaled score interval, with Obuchowski's variance."
+    note = "The p is two-sided, against an AUC of 0.5."
     if auc.standard_error and naive.standard_error:
         note += (
             f" The standard error is {auc.standard_error:.3g}; taking the rows as independent "
@@ -104,7 +88,7 @@ def run(panel: Panel, options: Options, progress: Progress) -> Result:
         )
     note += f" The bootstrap resamples whole subjects {options.replicates:,} times."
     caption = band_caption(level, "confidence")
-    roc = _widened(empirical.drawn_roc(curve, level), draws[:, 1:], level)
+    roc = cluster_band.widened(empirical.drawn_roc(curve, level), draws[:, 1:], level)
     figure = roc_figure(
         "roc",
         "ROC curve",

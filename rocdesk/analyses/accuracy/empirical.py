@@ -1,6 +1,6 @@
 """The `empirical` analysis."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from rocdesk.analyses.shared.pooled.result import pooled_result
 from rocdesk.analyses.shared.sentences import empirical as empirical_text
 from rocdesk.data.samples.two_groups import TwoGroups, two_groups
 from rocdesk.models.core.spans import Span
+from rocdesk.models.intervals import wald
 from rocdesk.models.ranks import empirical, resampling
 from rocdesk.models.ranks.comparison import member_influences
 from rocdesk.models.ranks.resampling import Placed, Units
@@ -65,30 +66,24 @@ def _small_group_warning(sample: TwoGroups) -> list[Note]:
     if min(group.size for group in sample.groups) >= SMALL_GROUP:
         return []
     text = (
-        f"With fewer than {SMALL_GROUP} subjects in a group, these intervals are only rough. If "
-        "the marker follows a known distribution, the small-sample analysis is more accurate."
+        f"With fewer than {SMALL_GROUP} subjects in a group, the AUC is very uncertain. If "
+        "the marker follows a known distribution, the small-sample analysis is more precise."
     )
     return [Note(text, Suggestion("Small-sample analysis", {}, "small-sample"))]
 
 
 def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
     fit = empirical.fit(sample, options.level)
-    rows = {"auc_delong": ("AUC, plain DeLong", fit.delong)}
-    note = (
-        "The first interval is the scaled score interval, which holds its coverage in small or "
-        "unbalanced samples and near an AUC of 1. "
-    )
+    rows: dict[str, tuple[str, Estimate]] = {}
+    note = "The p is two-sided, against an AUC of 0.5. "
     if error := fit.auc.standard_error:
-        note += (
-            f"The plain one is what most other programs print. The standard error is {error:.3g}."
-        )
+        note += f"DeLong's standard error is {error:.3g}."
     else:
         note += "DeLong's variance is zero in this sample, so his interval does not exist."
-    note += " Each p is two-sided, against an AUC of 0.5."
     if options.bootstrap:
         rows |= _bootstrap_rows(fit, sample, options, progress)
         note += f" The bootstrap has {options.replicates:,} stratified replicates."
-    return pooled_result(
+    result = pooled_result(
         methods.METHODS["empirical"],
         fit,
         sample,
@@ -97,7 +92,6 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         note=note,
         methods=writeup.paragraph(
             empirical_text.ESTIMATED,
-            empirical_text.interval(options.level),
             empirical_text.TWO_SIDED,
             empirical_text.bootstrap(
                 {k: each for k, (_, each) in rows.items()}, options.replicates, "each group"
@@ -106,6 +100,8 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         more_rows=rows,
         warnings=_small_group_warning(sample),
     )
+    estimates = {**result.estimates, "auc_delong": wald.of_area(fit.auc)}
+    return replace(result, estimates=estimates, unshown=["auc_delong"])
 
 
 def is_quick(sample: TwoGroups, options: Options) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rocdesk.analyses.framework import writeup
-from rocdesk.analyses.framework.analysis import Analysis, Level
+from rocdesk.analyses.framework.analysis import Analysis, Intervals, Level
 from rocdesk.analyses.shared import cautions
 from rocdesk.analyses.shared.figures.roc import band_caption, roc_figure
 from rocdesk.analyses.shared.pooled import methods
@@ -27,7 +27,7 @@ MOST_CATEGORIES = 30
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(Level, TwoGroupRoles):
+class Options(Intervals, Level, TwoGroupRoles):
     pass
 
 
@@ -68,7 +68,6 @@ def _methods(sample: TwoGroups, categories: int, trapezoid: Estimate, tested: bo
         empirical_text.TWO_SIDED,
         tested and "Goodness of fit was tested by the deviance.",
         "The empirical (trapezoidal) AUC was computed for comparison.",
-        empirical_text.interval(trapezoid.level),
     )
 
 
@@ -100,7 +99,7 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         )
     auc, trapezoid, parameters = (
         fit.auc(level),
-        empirical.area_estimate(curve, level),
+        options.area(empirical.area_estimate(curve, level)),
         fit.parameters(level),
     )
     caption, band = "The fitted curve. Dots are the data.", band_caption(level, "confidence")

@@ -6,13 +6,13 @@ import numpy as np
 
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.analysis import Analysis
+from rocdesk.analyses.framework.interval_methods import OWN
 from rocdesk.analyses.shared import cautions, sampling
 from rocdesk.analyses.shared.figures.roc import marker_grid, positive_rule
 from rocdesk.analyses.shared.mixtures import tables
 from rocdesk.analyses.shared.mixtures import text as mixture_text
 from rocdesk.analyses.shared.pooled import methods
 from rocdesk.analyses.shared.pooled.result import pooled_result
-from rocdesk.analyses.shared.sentences import empirical as empirical_text
 from rocdesk.analyses.shared.tables import estimates_table
 from rocdesk.data.samples.two_groups import TwoGroups, two_groups
 from rocdesk.data.table.table import Table as Subjects
@@ -88,7 +88,7 @@ def _doubts(
     return [Note(f"{text} {cause}", _UNCONSTRAINED)]
 
 
-def _methods(sample: TwoGroups, fit: ordered.OrderedFit, ranks: Estimate, options: Options) -> str:
+def _methods(sample: TwoGroups, fit: ordered.OrderedFit, options: Options) -> str:
     posterior = fit.posterior
     controls, rival = (mixture_text.prior_list(group.prior) for group in posterior.groups)
     sampler = f"{mixture_text.sampler(posterior)} and Metropolis steps"
@@ -106,11 +106,11 @@ def _methods(sample: TwoGroups, fit: ordered.OrderedFit, ranks: Estimate, option
         "With the scale rising towards disease, the priors of the controls' mixture were: "
         f"{controls}. Those of the second were: {rival}.",
         mixture_text.PARAMETERS,
+        f"This form of the model, and its priors, are {OWN}.",
         sampling.methods(posterior.run, options, sampler),
         writeup.credible(options.level),
         "Because the model assumes an AUC above 0.5, evidence of discrimination was taken from the "
         "empirical AUC, and the order was checked with a one-sided Kolmogorov–Smirnov test.",
-        empirical_text.interval(ranks.level),
     )
 
 
@@ -133,7 +133,7 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
     level, watch = options.level, methods.previews(sample, progress)
     fit = ordered.fit(sample, level, options.seed, progress, options.schedule, watch)
     chains, curve = fit.posterior.run, empirical.segments(sample)
-    ranks, dip = empirical.area_estimate(curve, level), checks.deepest_dip(curve)
+    ranks, dip = options.area(empirical.area_estimate(curve, level)), checks.deepest_dip(curve)
     contradiction = _contradiction(sample, ranks, dip)
     warnings = [contradiction] if contradiction else _doubts(sample, fit, curve, ranks)
     check = f"one-sided Kolmogorov–Smirnov test, {formats.p_clause(dip.p_value)}"
@@ -144,7 +144,7 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         options,
         progress,
         note=f"The posterior mean under the assumed order. {sampling.verdict(chains)}",
-        methods=_methods(sample, fit, ranks, options),
+        methods=_methods(sample, fit, options),
         findings=writeup.paragraph(
             "That it exceeds 0.5 was assumed. Without the assumption, the empirical AUC was "
             f"{writeup.stated(ranks, test='against 0.5')}.",

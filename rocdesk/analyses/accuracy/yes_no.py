@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rocdesk.analyses.framework import writeup
-from rocdesk.analyses.framework.analysis import Analysis, Level
+from rocdesk.analyses.framework.analysis import Analysis, Intervals, Level
 from rocdesk.analyses.shared.curves.options import prevalence_option
 from rocdesk.analyses.shared.pooled import methods
 from rocdesk.analyses.shared.rules import sentences
@@ -17,6 +17,7 @@ from rocdesk.data.table.table import Table
 from rocdesk.data.text.lists import listed
 from rocdesk.data.text.numbers import category_key
 from rocdesk.errors import ChoiceNeeded, InputError
+from rocdesk.models.intervals.proportions import Counted
 from rocdesk.options import option
 from rocdesk.results import formats
 from rocdesk.results.tree import Note, Result, Section
@@ -35,7 +36,7 @@ class Roles:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(Level, Roles):
+class Options(Intervals, Level, Roles):
     prevalence: float | None = prevalence_option()
 
 
@@ -98,11 +99,10 @@ def prepare(table: Table, options: Options) -> TwoByTwo:
 
 def run(sample: TwoByTwo, options: Options, progress: Progress) -> Result:
     counts = sample.found, sample.false, sample.cases, sample.controls
-    estimates = rule_tables.counted_estimates(*counts, options.prevalence, options.level)
-    note = (
-        "Wilson's intervals, and limits that follow "
-        f"from them. {rule_tables.prevalence_note(options.prevalence)}"
+    estimates = rule_tables.counted_estimates(
+        *counts, options.prevalence, Counted(options.level, options.classical)
     )
+    note = rule_tables.prevalence_note(options.prevalence)
     backwards = sample.found * sample.controls < sample.false * sample.cases
     warning = Note("Controls test positive more often than cases. Check which result is positive.")
     tables = [
@@ -122,7 +122,6 @@ def run(sample: TwoByTwo, options: Options, progress: Progress) -> Result:
             writeup.coding(sample.status),
             f"The test was positive when {sample.marker} had the value “{sample.result}”.",
             writeup.missing(sample.n["excluded"]),
-            sentences.counted(options.level),
             sentences.predictive_values(options.prevalence),
         ),
         findings=writeup.paragraph(

@@ -11,7 +11,7 @@ from rocdesk.analyses.combination.options import SCORES, Options, prepare
 from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.shared.figures.forest import forest
 from rocdesk.analyses.shared.figures.roc import roc_figure
-from rocdesk.analyses.shared.tables import by_columns, estimates_table
+from rocdesk.analyses.shared.tables import by_columns, estimates_table, with_methods
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.panel import Panel
 from rocdesk.models.ranks import empirical
@@ -69,7 +69,13 @@ def _accuracy_table(estimates: Mapping[str, Estimate], folds: int, repeats: int)
     )
     interval = formats.interval_name(estimates["auc"])
     columns = ["", "AUC", interval, "Gain", f"{interval} of gain", "Apparent AUC"]
-    return Table("Cross-validated area under the curve", columns, rows, note, wide=True)
+    return Table(
+        "Cross-validated area under the curve",
+        columns,
+        rows,
+        with_methods(note, estimates.values()),
+        wide=True,
+    )
 
 
 def _curves(records: Mapping[str, HeldOut], options: Options) -> Figure:
@@ -87,10 +93,12 @@ def _curves(records: Mapping[str, HeldOut], options: Options) -> Figure:
     return replace(figure, marks=marks)
 
 
-def _singles(panel: Panel, level: float) -> dict[str, Estimate]:
+def _singles(panel: Panel, options: Options) -> dict[str, Estimate]:
     """From the most informative to the least."""
     found = {
-        each.name: empirical.area_estimate(empirical.segments(each.sample), level)
+        each.name: options.area(
+            empirical.area_estimate(empirical.segments(each.sample), options.level)
+        )
         for each in panel.series
     }
     ranked = sorted(found.items(), key=lambda item: -abs((item[1].estimate or 0) - 0.5))
@@ -133,7 +141,7 @@ def run(panel: Panel, options: Options, progress: Progress) -> Result:
     rules = combination.learn(values, is_case, transform, progress)
     scores = rules.scores(values)
     apparent = {name: combination.area(each, is_case) for name, each in scores.items()}
-    estimates, singles = _estimates(records, apparent, options), _singles(panel, options.level)
+    estimates, singles = _estimates(records, apparent, options), _singles(panel, options)
 
     written = formulas(names, values, rules.terms, [rules.logistic, rules.linear])
     texts = {name: written.text(index) for index, name in enumerate(_LINEAR)}

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rocdesk.analyses.framework.analysis import ADVANCED, Level, Seed
+from rocdesk.analyses.framework.analysis import ADVANCED, Intervals, Level, Seed
 from rocdesk.data.samples.panel import Panel, PanelRoles, paired
 from rocdesk.data.samples.two_groups import GROUP_NAMES
 from rocdesk.data.table.table import Table
@@ -21,7 +21,7 @@ _FEWEST_IN_GROUP = 5
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(Seed, Level, PanelRoles):
+class Options(Intervals, Seed, Level, PanelRoles):
     score: str = option(
         "choice",
         "Main score",

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from rocdesk.analyses.combination.options import SCORES, Options
 from rocdesk.analyses.framework import writeup
+from rocdesk.analyses.framework.interval_methods import OWN
 from rocdesk.analyses.framework.writeup import paragraph, stated
-from rocdesk.analyses.shared.sentences import empirical
 from rocdesk.data.samples.panel import Panel
 from rocdesk.data.text.lists import series
 from rocdesk.models.scores.combination import SINGLE, Rules
@@ -60,16 +60,11 @@ def methods(panel: Panel, options: Options) -> str:
         f"came from a mixture of up to {MOST_COMPONENTS} multivariate normal distributions for "
         "each group, with covariances shrunk towards the pooled one and the number of components "
         "chosen by BIC.",
+        f"These forms of the scores and of the transformation are {OWN}.",
         f"Accuracy was estimated by stratified {folds}-fold cross-validation"
         + (f", repeated {repeats} times" if repeats > 1 else "")
         + ", with AUCs computed within folds and averaged. Every data-driven choice, including "
         "that of the best single marker and its direction, was made anew within each training set.",
-        empirical.interval(
-            options.level, "the influence functions' variance (after LeDell et al., 2015)", "an AUC"
-        ),
-        "That variance was increased for the instability of the fitted score between folds. "
-        "Intervals for gains joined those of the two AUCs by their correlation (Zou and Donner, "
-        "2008).",
     )
 
 

@@ -9,6 +9,7 @@ from rocdesk.analyses.compare import text as compare_text
 from rocdesk.analyses.compare.differences import Outcome, Pairs, Rows, adjusted, compared
 from rocdesk.analyses.compare.options import RELATIONS, Options, prepare
 from rocdesk.analyses.compare.tables import differences_section
+from rocdesk.analyses.compare.text import overall_statistic
 from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.shared import cautions
 from rocdesk.analyses.shared.curves.parts import span_note
@@ -62,16 +63,14 @@ def _summary(outcome: Outcome, options: Options) -> str:
     return text
 
 
-def _overall_estimate(outcome: Outcome, level: float) -> dict[str, Estimate]:
+def _overall_estimate(outcome: Outcome, options: Options) -> dict[str, Estimate]:
     """The test that more than two areas are equal, worded as a headline, if there is one."""
-    if (test := outcome.overall.get("overall")) is None:
+    if (test := outcome.overall_test(options.classical)) is None:
         return {}
-    label, how = f"Test that all {len(outcome.areas)} areas are equal", "Bonferroni, over all pairs"
-    if "f" in test:
-        how = "Hotelling's F = {f:.2f} on {df} and {denominator_df:,.1f} df".format(**test)
-    text = f"{label}: {formats.p_clause(test['p_value'])}"
-    found = Estimate(label, test.get("f"), level=level, p_value=test["p_value"])
-    return {"overall": replace(found, text=text, limits_text=how)}
+    label, p = f"Test that all {len(outcome.areas)} areas are equal", test["p_value"]
+    found = Estimate(label, test.get("f", test.get("chi_squared")), level=options.level, p_value=p)
+    text = f"{label}: {formats.p_clause(p)}"
+    return {"overall": replace(found, text=text, limits_text=overall_statistic(test))}
 
 
 def _overlay(found: Comparison, level: float) -> Figure:
@@ -140,7 +139,7 @@ def run(panel: Panel | Screen, options: Options, progress: Progress) -> Result:
     outcome = compared(panel, options, progress)
     areas, span = outcome.areas, outcome.found.span
     mcclish = {} if span.is_whole else {n: partial.rescaled(x, span)[1] for n, x in areas.items()}
-    estimates = _overall_estimate(outcome, options.level) | _estimates(outcome, mcclish)
+    estimates = _overall_estimate(outcome, options) | _estimates(outcome, mcclish)
     headline = _pair_key(outcome, "main") if len(areas) == 2 else "overall"
     what = f"{panel.series[0].sample.marker} by {panel.group}" if panel.group else series(areas)
     return Result(
@@ -160,6 +159,7 @@ def run(panel: Panel | Screen, options: Options, progress: Progress) -> Result:
         },
         methods=compare_text.methods(outcome, options),
         findings=compare_text.findings(outcome, options),
+        unshown=[_pair_key(outcome, "plain", pair) for pair in (None, *outcome.pairs)],
         draws={
             _pair_key(outcome, "bayesian-bootstrap", pair): each
             for pair, each in outcome.draws.items()

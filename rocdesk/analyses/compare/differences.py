@@ -13,7 +13,7 @@ from rocdesk.models.core.spans import Span
 from rocdesk.models.ranks import comparison, resampling
 from rocdesk.models.ranks.areas import PartialDifference, area_estimate
 from rocdesk.models.ranks.comparison import NO_ERROR, Comparison, Contrast
-from rocdesk.results.tree import Estimate
+from rocdesk.results.tree import Estimate, Method
 from rocdesk.task import Progress
 
 Rows = Mapping[str, Estimate]
@@ -37,6 +37,12 @@ class Outcome:
     overall: Mapping[str, Mapping[str, float]]
     draws: Mapping[str, Floats]
 
+    def overall_test(self, classical: bool) -> Mapping[str, float] | None:
+        """The one to report, if there is any."""
+        return (self.overall.get("overall_delong") if classical else None) or self.overall.get(
+            "overall"
+        )
+
     @property
     def ranking(self) -> list[str]:
         """The curves from the largest area to the smallest."""
@@ -47,42 +53,58 @@ class Outcome:
         return first, second
 
 
-def _tested(contrast: Contrast, options: Options, method: Procedure | None = None) -> Estimate:
+def _tested(
+    contrast: Contrast, options: Options, method: Method, procedure: Procedure | None = None
+) -> Estimate:
     """Without a variance there is no interval, and no test unless nothing differs at all."""
-    method = method or contrast
-    estimate = Estimate("Difference", contrast.value, level=options.level)
+    procedure = procedure or contrast
+    estimate = Estimate("Difference", contrast.value, level=options.level, method=method)
     if contrast.error < NO_ERROR:
         same = abs(contrast.value) < NO_ERROR
         return replace(estimate, estimate=0.0, p_value=1.0) if same else estimate
-    lower, upper = method.limits(options.level)
+    lower, upper = procedure.limits(options.level)
     return replace(
         estimate,
         lower=max(lower, -1.0),
         upper=min(upper, 1.0),
         standard_error=contrast.error,
-        p_value=method.p_value(options.alternative),
+        p_value=procedure.p_value(options.alternative),
     )
+
+
+def _method(found: Comparison, classical: bool) -> Method:
+    if found.panel.subjects and (classical or found.span.is_whole):
+        return "obuchowski-t"
+    if classical:
+        return "delong"
+    return "delong-t" if found.span.is_whole else "mover-partial"
 
 
 def _non_inferiority(
     found: Comparison, pair: tuple[int, int], procedure: Procedure, options: Options
 ) -> Estimate:
-    margin = options.margin or 0.0
-    if found.span.is_whole:
-        procedure = found.against_margin(*pair, margin)
-    estimate = _tested(found.difference(*pair), options, procedure)
+    margin, method = options.margin or 0.0, _method(found, options.classical)
+    if found.span.is_whole and not options.classical:
+        procedure, method = found.against_margin(*pair, margin), "margin-t"
+    estimate = _tested(found.difference(*pair), options, method, procedure)
     tested = estimate.lower is not None
     return replace(estimate, p_value=procedure.p_value("better", -margin) if tested else None)
 
 
 def _resampled(contrast: Contrast, draws: Floats, method: str, options: Options) -> Estimate:
     """Percentile limits, with the test that inverts them or the posterior probability."""
-    estimate = _tested(replace(contrast, error=float(draws.std(ddof=1))), options)
+    estimate = _tested(replace(contrast, error=float(draws.std(ddof=1))), options, "percentile")
     lower, upper = resampling.percentile_limits(draws, contrast.value, options.level)
     estimate = replace(estimate, lower=lower, upper=upper)
     if method == "bayesian-bootstrap":
         chance = None if lower is None else float((draws > 0).mean())
-        return replace(estimate, interval="credible", p_value=None, probability_positive=chance)
+        return replace(
+            estimate,
+            interval="credible",
+            method="equal-tailed",
+            p_value=None,
+            probability_positive=chance,
+        )
     if lower is None:
         return replace(estimate, p_value=1.0 if abs(contrast.value) < NO_ERROR else None)
     return replace(estimate, p_value=resampling.percentile_p(draws, options.alternative))
@@ -119,7 +141,8 @@ def compared(panel: Panel, options: Options, progress: Progress) -> Outcome:
     found = comparison.compare(panel, span, progress)
     names = [each.name for each in panel.series]
     areas = {
-        name: replace(area_estimate(found, i, level), p_value=None) for i, name in enumerate(names)
+        name: replace(options.area(area_estimate(found, i, level), span.width), p_value=None)
+        for i, name in enumerate(names)
     }
     pairs = {
         f"{names[i]} − {names[j]}": (i, j) for i, j in itertools.combinations(range(len(names)), 2)
@@ -131,23 +154,29 @@ def compared(panel: Panel, options: Options, progress: Progress) -> Outcome:
         for name, pair in pairs.items()
     }
 
+    if options.classical:
+        procedures = dict(plain)
+    method = _method(found, options.classical)
+
     def main(options: Options) -> Rows:
-        return {name: _tested(contrasts[name], options, procedures[name]) for name in pairs}
+        return {name: _tested(contrasts[name], options, method, procedures[name]) for name in pairs}
 
     tests = {
         "main": main(options),
-        "plain": {name: _tested(plain[name], options) for name in pairs},
+        "plain": {
+            name: _tested(plain[name], options, _method(found, classical=True)) for name in pairs
+        },
     }
     overall = {}
     posterior: dict[str, Floats] = {}
     if len(names) > 2:
         two_sided = replace(options, alternative="different")
         overall = _overall(found, tests["main"] if options == two_sided else main(two_sided))
-    for method in options.resampling:
-        bayesian = method == "bayesian-bootstrap"
+    for kind in options.resampling:
+        bayesian = kind == "bayesian-bootstrap"
         each = found.replicates(options.replicates, options.seed, progress, bayesian)
         draws = {name: each[:, i] - each[:, j] for name, (i, j) in pairs.items()}
-        tests[method] = {n: _resampled(plain[n], draws[n], method, options) for n in pairs}
+        tests[kind] = {n: _resampled(plain[n], draws[n], kind, options) for n in pairs}
         posterior = draws if bayesian else posterior
     if options.margin:
         tests["margin"] = {

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rocdesk.analyses.framework.analysis import Level, Seed
+from rocdesk.analyses.framework.analysis import Intervals, Level, Seed
 from rocdesk.analyses.shared.curves.options import SpanOptions, replicates_option
 from rocdesk.data.samples import panel as panels
 from rocdesk.data.samples.panel import MOST_COMPARED, Panel, PanelRoles, Screen
@@ -23,7 +23,7 @@ RESAMPLING = {"bootstrap": "Bootstrap", "bayesian-bootstrap": "Bayesian bootstra
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(Seed, Level, SpanOptions, PanelRoles):
+class Options(Intervals, Seed, Level, SpanOptions, PanelRoles):
     group: str | None = option(
         "column",
         "Groups",

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rocdesk.analyses.framework import writeup
-from rocdesk.analyses.framework.analysis import Analysis, Level
+from rocdesk.analyses.compare.options import Options as CompareOptions
+from rocdesk.analyses.framework import interval_methods, writeup
+from rocdesk.analyses.framework.analysis import Analysis, Intervals, Level
 from rocdesk.analyses.shared.figures.forest import areas_forest
 from rocdesk.analyses.shared.sentences import empirical as empirical_text
 from rocdesk.analyses.shared.tables import long_table
@@ -25,7 +26,7 @@ _MOST_NAMED = 3
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(Level, PanelRoles):
+class Options(Intervals, Level, PanelRoles):
     marker: tuple[str, ...] = option(
         "columns",
         "Markers",
@@ -36,7 +37,7 @@ class Options(Level, PanelRoles):
 
 
 def _areas(
-    screen: Screen, level: float, progress: Progress
+    screen: Screen, options: Options | CompareOptions, progress: Progress
 ) -> dict[str, tuple[Estimate, int, int]]:
     """Each usable marker's AUC, controls and cases, from the smallest p to the largest."""
     rows = [np.flatnonzero(screen.status.codes == group) for group in range(2)]
@@ -50,11 +51,15 @@ def _areas(
             continue
         curve = empirical.segments(screen.status.sample(name, groups, screen.signs[name]))
         if curve.cutoffs.size > 1:
-            found[name] = empirical.area_estimate(curve, level), groups[0].size, groups[1].size
+            found[name] = (
+                options.area(empirical.area_estimate(curve, options.level)),
+                groups[0].size,
+                groups[1].size,
+            )
     return dict(sorted(found.items(), key=lambda item: item[1][0].p_value or 0.0))
 
 
-def _methods(screen: Screen, level: float) -> str:
+def _methods(screen: Screen) -> str:
     gaps = screen.n["excluded"] or any(np.isnan(each).any() for each in screen.columns.values())
     return writeup.paragraph(
         writeup.coding(screen.status),
@@ -63,8 +68,7 @@ def _methods(screen: Screen, level: float) -> str:
         and "Each marker was analysed in the subjects for whom both it and disease status were "
         "known.",
         empirical_text.ESTIMATED,
-        empirical_text.interval(level),
-        "Markers were ranked by the two-sided test against an AUC of 0.5 that inverts this "
+        "Markers were ranked by the two-sided test against an AUC of 0.5 that goes with their "
         "interval, and p values were adjusted to control the false discovery rate (Benjamini and "
         "Hochberg, 1995). The intervals do not allow for the selection of the best markers.",
     )
@@ -91,9 +95,9 @@ def _findings(screen: Screen, areas: dict[str, Estimate], rates: Floats, level: 
     )
 
 
-def run(screen: Screen, options: Level, progress: Progress) -> Result:
+def run(screen: Screen, options: Options | CompareOptions, progress: Progress) -> Result:
     level = options.level
-    found = _areas(screen, level, progress)
+    found = _areas(screen, options, progress)
     unusable = [name for name in screen.columns if name not in found]
     reason = f"too few values in a group, or no variation: {listed(unusable)}"
     if not found:
@@ -116,7 +120,8 @@ def run(screen: Screen, options: Level, progress: Progress) -> Result:
         ],
         "Each p is two-sided, against an AUC of 0.5, and the false discovery rate is Benjamini "
         "and Hochberg's. An AUC below 0.5 points the other way. The intervals do not allow for "
-        "selection: the best markers will do less well in new subjects.",
+        "selection: the best markers will do less well in new subjects. "
+        + interval_methods.note(areas.values()),
         ranked=True,
     )
     return Result(
@@ -135,7 +140,7 @@ def run(screen: Screen, options: Level, progress: Progress) -> Result:
             else []
         ),
         details={"false_discovery_rate": dict(zip(found, rates.tolist(), strict=True))},
-        methods=_methods(screen, level),
+        methods=_methods(screen),
         findings=_findings(screen, areas, rates, level),
     )
 

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from rocdesk.analyses.compare.differences import Outcome, Rows, adjusted, non_inferior
 from rocdesk.analyses.compare.options import ADJUSTMENTS, RELATIONS, RESAMPLING, Options
-from rocdesk.analyses.shared.tables import by_columns, interval_columns
+from rocdesk.analyses.compare.text import overall_statistic
+from rocdesk.analyses.shared.tables import by_columns, interval_columns, with_methods
 from rocdesk.results import formats
-from rocdesk.results.tree import Block, Cell, Estimate, Interval, Note, Number, Section, Table
+from rocdesk.results.tree import Block, Cell, Estimate, Note, Number, Section, Table
 
 
 def _chance(estimate: Estimate, options: Options) -> Cell:
@@ -23,7 +24,6 @@ def _differences_table(
     rows: Rows,
     note: str,
     options: Options,
-    plain: Rows | None = None,
 ) -> Table:
     found = list(rows.values())
     columns: dict[str, Sequence[Cell]] = {
@@ -40,12 +40,7 @@ def _differences_table(
             Number(p, "p") for p in adjusted(rows, options).values()
         ]
         note += " The intervals are not adjusted."
-    if plain:
-        columns["Plain confidence interval"] = [
-            Interval(each.lower, each.upper) for each in plain.values()
-        ]
-        columns["Plain p"] = [Number(each.p_value, "p") for each in plain.values()]
-    return replace(by_columns(title, columns, note), wide=True)
+    return replace(by_columns(title, columns, with_methods(note, found)), wide=True)
 
 
 def _margin_note(first: str, rows: Rows, options: Options) -> str:
@@ -64,7 +59,7 @@ def _margin_note(first: str, rows: Rows, options: Options) -> str:
             "The interval uses the error that the difference would have at the margin. A lower "
             "area has a larger error, so this interval may be wider than the first table's. "
         )
-        if options.span is None
+        if options.span is None and not options.classical
         else ""
     )
     return (
@@ -74,21 +69,15 @@ def _margin_note(first: str, rows: Rows, options: Options) -> str:
     ) + (f" It cannot be tested for {'; '.join(untested)}: {cause}" if untested else "")
 
 
-def _overall_note(outcome: Outcome) -> Note:
-    count, test = len(outcome.areas), outcome.overall.get("overall")
+def _overall_note(outcome: Outcome, options: Options) -> Note:
+    count, test = len(outcome.areas), outcome.overall_test(options.classical)
     if test is None:
         return Note(
             f"Whether all {count} areas are equal cannot be tested: there are too few cases or "
             "controls for so many curves, or a difference shows no sampling variation."
         )
-    text, p = f"Test that all {count} areas are equal", formats.p_clause(test["p_value"])
-    if (plain := outcome.overall.get("overall_delong")) is None:
-        return Note(f"{text}, from the smallest two-sided p of a pair (Bonferroni): {p}.")
-    return Note(
-        f"{text}: Hotelling's F = {test['f']:.2f} on {test['df']} and "
-        f"{test['denominator_df']:,.1f} df, {p}. The plain test, which rejects too often in small "
-        f"groups, has χ² = {plain['chi_squared']:.2f}, {formats.p_clause(plain['p_value'])}."
-    )
+    p = formats.p_clause(test["p_value"])
+    return Note(f"Test that all {count} areas are equal: {overall_statistic(test)}, {p}.")
 
 
 def _alternative(options: Options) -> str:
@@ -97,29 +86,14 @@ def _alternative(options: Options) -> str:
 
 
 def _main_table(outcome: Outcome, options: Options) -> Table:
-    found, panel, plain = outcome.found, outcome.found.panel, None
-    if not found.span.is_whole:
-        how = "The interval combines those of the two areas, and p goes with it."
-    elif panel.subjects:
-        how = f"The interval and p use t on {found.freedom:,.0f} degrees of freedom."
-    else:
-        plain = outcome.tests["plain"]
-        how = (
-            "The first interval and p use t with Satterthwaite's degrees of freedom, which allows "
-            "for small groups. The plain ones are what most other programs print."
-        )
-    method = "Obuchowski's method for clusters" if panel.subjects else "DeLong's method"
-    design = (
-        "The same subjects give every curve." if panel.paired else "The groups are independent."
-    )
-    note = f"{design} {how} {_alternative(options)}"
-    return _differences_table(
-        f"Differences by {method}", outcome.tests["main"], note, options, plain
-    )
+    is_paired = outcome.found.panel.paired
+    design = "The same subjects give every curve." if is_paired else "The groups are independent."
+    note = f"{design} {_alternative(options)}"
+    return _differences_table("Differences", outcome.tests["main"], note, options)
 
 
 def differences_section(outcome: Outcome, options: Options) -> Section:
-    blocks: list[Block] = [_overall_note(outcome)] if len(outcome.areas) > 2 else []
+    blocks: list[Block] = [_overall_note(outcome, options)] if len(outcome.areas) > 2 else []
     blocks.append(_main_table(outcome, options))
     for name in options.resampling:
         note = f"From {options.replicates:,} " + (

@@ -8,7 +8,6 @@ from rocdesk.analyses.compare.options import Options
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.writeup import paragraph, sentence, stated
 from rocdesk.analyses.shared.sentences import empirical
-from rocdesk.analyses.shared.sentences.empirical import BAMBER, OBUCHOWSKI
 from rocdesk.data.text.lists import series
 from rocdesk.models.core.spans import Span
 from rocdesk.results import formats
@@ -23,31 +22,13 @@ _ADJUSTMENTS = {
 
 
 def _differences(outcome: Outcome, options: Options) -> str:
-    panel = outcome.found.panel
     if all(each.lower is None for each in outcome.tests["main"].values()):
         return "No difference showed any sampling variation, so none has an interval."
-    if options.span:
-        how = (
-            "Intervals for differences were recovered from those of the two areas"
-            f"{' and their correlation' if panel.paired else ''} (Zou and Donner, 2008), and p "
-            "values by inverting them."
-        )
-    elif panel.subjects:
-        how = (
-            "Differences were tested with the same variance estimator, and a t distribution on one "
-            "degree of freedom fewer than the smaller group had subjects."
-        )
-    else:
-        how = (
-            f"Differences were tested by DeLong's method for "
-            f"{'correlated' if panel.paired else 'independent'} curves (DeLong et al., 1988), with "
-            "a t distribution on Satterthwaite's degrees of freedom."
-        )
     if options.alternative == "different":
-        return f"{how} Tests were two-sided."
+        return "Tests of differences were two-sided."
     relation = "larger" if options.alternative == "better" else "smaller"
     return (
-        f"{how} Tests were one-sided, for the alternative that the first area of a pair is "
+        "Tests of differences were one-sided, for the alternative that the first area of a pair is "
         f"{relation}; intervals were two-sided."
     )
 
@@ -55,11 +36,9 @@ def _differences(outcome: Outcome, options: Options) -> str:
 def _multiplicity(outcome: Outcome, options: Options) -> str:
     if len(outcome.areas) == 2:
         return ""
-    overall = outcome.overall.get("overall")
+    overall = outcome.overall_test(options.classical)
     return paragraph(
-        overall
-        and "The equality of all areas was tested by "
-        + ("Hotelling's F." if "f" in overall else "the smallest Bonferroni-adjusted p of a pair."),
+        overall and f"The equality of all areas was tested by {_overall_name(overall)}.",
         "No adjustment was made for multiple comparisons."
         if options.adjust == "none"
         else f"The p values of pairs were adjusted {_ADJUSTMENTS[options.adjust]}; the intervals "
@@ -72,7 +51,6 @@ def _non_inferiority(options: Options, first: str) -> str:
         f"Non-inferiority of {first} was tested with a margin of {options.margin:g} in the "
         f"{'raw partial ' if options.span else ''}AUC, at the one-sided "
         f"{formats.percent(round((1 - options.level) / 2, 9))} level.",
-        not options.span and "That test used the variance that would hold at the margin.",
     )
 
 
@@ -84,10 +62,7 @@ def methods(outcome: Outcome, options: Options) -> str:
         if panel.paired
         else f"Accuracy was compared between the independent groups defined by {panel.group}.",
         empirical.ESTIMATED,
-        f"{empirical.partial_area(span)} {empirical.PARTIAL_INTERVAL}"
-        if span
-        else empirical.interval(options.level, OBUCHOWSKI if panel.subjects else BAMBER),
-        span and panel.subjects and "Variances allowed for clustering (Obuchowski, 1997).",
+        span and empirical.partial_area(span),
         _differences(outcome, options),
         _multiplicity(outcome, options),
         "bootstrap" in options.resampling
@@ -123,13 +98,25 @@ def _areas(outcome: Outcome, span: Span | None) -> str:
     return f"The {noun}{f', by {panel.group},' if not panel.paired else ''} was {series(texts)}."
 
 
-def _overall(test: Mapping[str, Any]) -> str:
-    statistic = ""
+def _overall_name(test: Mapping[str, Any]) -> str:
     if "f" in test:
-        statistic = "F = {f:.2f} on {df} and {denominator_df:,.1f} degrees of freedom, ".format(
-            **test
-        )
-    return f"The test that all areas are equal gave {statistic}{formats.p_clause(test['p_value'])}."
+        return "Hotelling's F"
+    return (
+        "DeLong's χ²" if "chi_squared" in test else "the smallest Bonferroni-adjusted p of a pair"
+    )
+
+
+def overall_statistic(test: Mapping[str, Any]) -> str:
+    """Such as "Hotelling's F = 6.20 on 2 and 97.0 df"."""
+    name = _overall_name(test)
+    if "f" in test:
+        return f"{name} = {test['f']:.2f} on {test['df']} and {test['denominator_df']:,.1f} df"
+    return f"{name} = {test['chi_squared']:.2f} on {test['df']} df" if "df" in test else name
+
+
+def _overall(test: Mapping[str, Any]) -> str:
+    p = formats.p_clause(test["p_value"])
+    return f"The test that all areas are equal gave {p} ({overall_statistic(test)})."
 
 
 def _difference(outcome: Outcome, pair: str) -> str:
@@ -203,7 +190,7 @@ def _margin(outcome: Outcome, options: Options) -> str:
 
 
 def findings(outcome: Outcome, options: Options) -> str:
-    overall = outcome.overall.get("overall")
+    overall = outcome.overall_test(options.classical)
     return paragraph(
         writeup.included(outcome.found.panel.n),
         overall and _overall(overall),

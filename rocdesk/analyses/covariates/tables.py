@@ -8,6 +8,7 @@ import numpy as np
 from rocdesk.analyses.covariates.options import MODELS, Options
 from rocdesk.analyses.covariates.points import Points
 from rocdesk.analyses.covariates.support import extrapolation
+from rocdesk.analyses.framework import interval_methods
 from rocdesk.analyses.shared.figures.roc import GROUPS
 from rocdesk.analyses.shared.mixtures import tables
 from rocdesk.analyses.shared.mixtures.tables import prior_table
@@ -78,7 +79,8 @@ def points_table(
         rows,
         f"The partial AUC is the raw area at specificities from {min_specificity:g} to 1, and so "
         f"at most {1 - min_specificity:.6g}. The test is positive if {rule} the cut-off, which "
-        f"maximises the Youden index.{points.held(points.named)}",
+        f"maximises the Youden index.{points.held(points.named)} "
+        + interval_methods.note(each for column in columns for each in column),
     )
 
 

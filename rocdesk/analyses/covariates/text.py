@@ -10,7 +10,6 @@ from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.writeup import paragraph, stated
 from rocdesk.analyses.shared import sampling
 from rocdesk.analyses.shared.mixtures import text as mixture_text
-from rocdesk.analyses.shared.sentences import empirical
 from rocdesk.data.text.lists import series
 from rocdesk.models.covariates.regression import RegressionFit
 from rocdesk.results import formats
@@ -111,9 +110,6 @@ def methods(
             options.level,
             "means (medians for cut-offs, which were chosen from these data by the Youden index)",
         ),
-        any(e.interval == "confidence" for e in estimates.values())
-        and "An AUC whose posterior lay at the end of its range with next to no spread was given "
-        f"{empirical.SCORE} instead.",
         mixture_text.CHECKS,
         mixture_text.sensitivity(options),
     )

@@ -46,10 +46,14 @@ def _cutoff_estimate(rules: Rules, corner: int, optimum: Optimum, options: Optio
     """A limit beyond the data is None."""
     value, rule = float(rules.cutoffs[corner]), wording.corner_text(rules, corner)
     estimate = Estimate(
-        "Cut-off", value if np.isfinite(value) else None, level=options.level, text=rule
+        "Cut-off",
+        value if np.isfinite(value) else None,
+        level=options.level,
+        text=rule,
+        method="cutoff-score" if optimum.counted else "cutoff-percentile",
     )
     if rules.draws or (options.bayesian_weights and not (optimum.counted or optimum.stood_in)):
-        estimate = replace(estimate, interval="credible")
+        estimate = replace(estimate, interval="credible", method="equal-tailed")
     if optimum.ends is None:
         return estimate
     lower, upper = sorted(rules.cutoffs[list(optimum.ends)].tolist())
@@ -76,10 +80,12 @@ def _optimum_estimates(
             share = np.clip(measures[name][0, 0] - optimism, 0, 1)
             value, lower, upper = proportions.proportion(share, n, level).tolist()
             label = f"Optimism-corrected {name}"
-            corrected[f"{name}_corrected"] = Estimate(label, value, lower, upper, level=level)
+            corrected[f"{name}_corrected"] = Estimate(
+                label, value, lower, upper, level=level, method="wilson-corrected"
+            )
     return {
         "cutoff": _cutoff_estimate(rules, corner, optimum, options),
-        **rule_tables.estimates_at(measures, 0, level, bool(rules.draws)),
+        **rule_tables.estimates_at(measures, 0, level, rules.methods(level)),
         **corrected,
     }
 
@@ -98,7 +104,7 @@ def _draws(rules: Rules, youden: Optimum, options: Options) -> dict[str, Floats]
 def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
     level, prevalence = options.level, options.prevalence
     rules, warnings = source.rules_of(sample, options, progress, options.given_cutoffs)
-    criteria = _criteria(options)
+    rules, criteria = replace(rules, classical=options.classical), _criteria(options)
     found = optima.optima(
         rules, {name: each for name, (_, each) in criteria.items()}, level,
         options.replicates, options.seed, progress, options.bayesian_weights,
@@ -131,7 +137,7 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
     )
     note = "How many times more often a value in each interval occurs in cases than in controls."
     intervals, ratios = rule_tables.zones_table(
-        "Interval likelihood ratios", sample, edges, [], prevalence, level, note
+        "Interval likelihood ratios", sample, edges, [], prevalence, options.counted, note
     )
     best_corners = (each.corners[: optima.MOST_LISTED] for each in found.values())
     chosen = np.concatenate([np.array([rule.corner for rule in given], int), *best_corners])

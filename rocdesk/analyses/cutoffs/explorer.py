@@ -52,7 +52,7 @@ def _figures(state: Mapping[str, Any], index: int) -> list[Figure]:
 def explore(state: Mapping[str, Any], values: Mapping[str, Any]) -> list[Figure | Table | Note]:
     index = int(values[CONTROL])
     measures = {name: state[f"measure_{name}"] for name in state["measures"]}
-    estimates = tables.estimates_at(measures, index, state["level"], state["modelled"])
+    estimates = tables.estimates_at(measures, index, state["level"], state["methods"])
     rule = wording.rule_text(
         state["marker"],
         state["sign"],
@@ -112,7 +112,7 @@ def explorer(rules: Rules, chosen: Integers, prevalence: float | None, level: fl
         "sign": sample.sign,
         "levels": [list(each) for each in sample.levels],
         "level": level,
-        "modelled": bool(rules.draws),
+        "methods": dict(rules.methods(level)),
         "caption": paragraph("The line marks the cut-off.", remarks),
         "note": source + tables.prevalence_note(prevalence),
     }

@@ -75,7 +75,7 @@ def given_rules(rules: Rules, options: Options) -> list[GivenRule]:
         measures = rules.measures(corner, options.prevalence, level)
         estimates = {
             "cutoff": rule,
-            **tables.estimates_at(measures, 0, level, bool(rules.draws)),
+            **tables.estimates_at(measures, 0, level, rules.methods(level)),
         }
         found.append(GivenRule(rules, cutoff, in_advance, corner.item(), estimates))
     return found

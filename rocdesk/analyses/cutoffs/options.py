@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+from rocdesk.analyses.framework.analysis import Intervals
 from rocdesk.analyses.shared.curves.options import prevalence_option, replicates_option
 from rocdesk.analyses.shared.rules import source
 from rocdesk.data.samples.two_groups import TwoGroups, two_groups
 from rocdesk.data.table.table import Table as Data
 from rocdesk.errors import InputError
+from rocdesk.models.intervals.proportions import Counted
 from rocdesk.options import option
 
 CRITERIA = "Criteria"
@@ -14,7 +16,7 @@ FEWEST_REPLICATES = 200
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(source.SourceOptions):
+class Options(Intervals, source.SourceOptions):
     prevalence: float | None = prevalence_option()
     sensitivity: float = option(
         "number",
@@ -67,6 +69,10 @@ class Options(source.SourceOptions):
         group=CRITERIA,
     )
     replicates: int = replicates_option(fewest=0)
+
+    @property
+    def counted(self) -> Counted:
+        return Counted(self.level, self.classical)
 
     @property
     def given_cutoffs(self) -> list[float]:

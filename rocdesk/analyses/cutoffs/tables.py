@@ -8,7 +8,7 @@ from rocdesk.analyses.cutoffs.options import Options
 from rocdesk.analyses.shared.rules import sentences, wording
 from rocdesk.analyses.shared.rules import tables as rule_tables
 from rocdesk.analyses.shared.rules.tables import MEASURES, RATES
-from rocdesk.analyses.shared.tables import by_columns, interval_columns
+from rocdesk.analyses.shared.tables import by_columns, interval_columns, with_methods
 from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.models.decisions.optima import Optimum
 from rocdesk.models.decisions.rules import Rules
@@ -28,13 +28,11 @@ def optima_tables(
         )
         note = "Posterior means with credible intervals. They differ from the sample's own shares."
     else:
-        how = "A target's interval comes from the binomial distribution."
-        note = (
-            "Wilson's intervals. Rules chosen on the same data tend to look better than they are."
-        )
+        how = "Each rule is the best in this sample."
+        note = "Rules chosen on the same data tend to look better than they are."
     if corrected:
         weights = "Bayesian bootstrap draws" if options.bayesian_weights else "bootstrap samples"
-        how += f" The others come from choosing again in {options.replicates:,} {weights}."
+        how += f" Each optimum was chosen again in {options.replicates:,} {weights}."
         how += f" {sentences.STOOD_IN}" if stood_in else ""
     if options.cost_ratio:
         how += f" A missed case costs {options.cost_ratio:g} times as much as a false alarm."
@@ -47,8 +45,7 @@ def optima_tables(
             "What choosing a rule by each criterion can be expected to achieve in new subjects. "
             "A rate that a rule was chosen to reach is corrected to k / (n + 1), where k of n "
             f"subjects are classed rightly. The others subtract the mean optimism of the "
-            f"{weights}, which removes only part of the bias. The intervals are Wilson's around "
-            "these values."
+            f"{weights}, which removes only part of the bias."
         )
         names = [f"{name}_corrected" for name in RATES]
         tables.append(_measures_table("Accuracy corrected for optimism", rows, names, note))
@@ -75,7 +72,7 @@ def _rules_table(
         "Rule": [each.text or "" for each in cutoffs],
         **interval_columns(cutoffs, limits, " of the cut-off"),
     }
-    return replace(by_columns("Optimal rules", columns, note), wide=True)
+    return replace(by_columns("Optimal rules", columns, with_methods(note, cutoffs)), wide=True)
 
 
 def _measures_table(
@@ -91,7 +88,8 @@ def _measures_table(
         for row, (_, found) in zip(cells, rows, strict=True):
             each = found[name]
             row += [Number(each.estimate, style), Interval(each.lower, each.upper, style)]
-    return Table(title, headings, cells, note, wide=True)
+    shown = (found[name] for _, found in rows for name in names)
+    return Table(title, headings, cells, with_methods(note, shown), wide=True)
 
 
 def unreached(rules: Rules, found: dict[str, Optimum], options: Options) -> list[Note]:
@@ -120,5 +118,5 @@ def grey_zone(rules: Rules, found: dict[str, Optimum], options: Options) -> Bloc
     )
     names = ["Rule out", "Grey zone", "Rule in"]
     return rule_tables.zones_table(
-        "Grey zone", rules.sample, edges, names, options.prevalence, options.level, note
+        "Grey zone", rules.sample, edges, names, options.prevalence, options.counted, note
     )[0]

@@ -46,25 +46,17 @@ def _intervals(rules: Rules, options: Options, stood_in: bool) -> str:
             "by posterior means (medians for likelihood ratios), with equal-tailed "
             f"{formats.percent(options.level)} credible intervals.",
         )
-    targets = (
-        "Confidence intervals for the rule-out and rule-in cut-offs inverted the binomial score "
-        "test."
-    )
     if not options.replicates:
-        uncorrected = "No allowance was made for choosing and judging a cut-off on the same data."
-        return paragraph(sentences.counted(options.level), targets, uncorrected)
+        return "No allowance was made for choosing and judging a cut-off on the same data."
     draws = (
         "Bayesian bootstrap draws (Rubin, 1981)"
         if options.bayesian_weights
         else "stratified bootstrap samples (Efron, 1979)"
     )
     return paragraph(
-        sentences.counted(options.level),
-        targets,
-        f"{'Credible intervals' if options.bayesian_weights else 'Those'} for the other cut-offs "
+        f"The intervals of cut-offs without a target "
         f"are percentiles of the optimum in {options.replicates:,} {draws}. The same replicates "
-        "estimated the optimism of choosing and judging a cut-off on the same data (Efron, 1983); "
-        "the corrected sensitivity and specificity have Wilson's intervals around their values.",
+        "estimated the optimism of choosing and judging a cut-off on the same data (Efron, 1983).",
         stood_in and sentences.STOOD_IN,
     )
 

@@ -6,15 +6,16 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from rocdesk import __version__
-from rocdesk.analyses.framework import writeup
+from rocdesk.analyses.framework import interval_methods, refusals, writeup
 from rocdesk.analyses.framework.split import SPLIT_BY, Split, split
 from rocdesk.analyses.framework.thinning import kept_draws
 from rocdesk.data.samples.two_groups import Sample
 from rocdesk.data.table.named_values import with_categories_as_numbers
 from rocdesk.data.table.table import Table
 from rocdesk.errors import InputError
+from rocdesk.models.intervals import wald
 from rocdesk.options import Option, build, declared, option
-from rocdesk.results.tree import Explore, Result
+from rocdesk.results.tree import Estimate, Explore, Result
 from rocdesk.task import Progress
 
 ADVANCED = "Advanced"
@@ -30,6 +31,33 @@ class Level:
         limits=(0.5, 0.999),
         group=ADVANCED,
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Intervals:
+    """For an analysis that has classical counterparts of its intervals."""
+
+    intervals: str = option(
+        "choice",
+        "Intervals",
+        "Classical ones are what pROC, MedCalc and SPSS print: DeLong's, and Clopper and "
+        "Pearson's.",
+        default="recommended",
+        choices={"recommended": "Recommended", "classical": "Classical"},
+        project_wide=True,
+    )
+
+    @property
+    def classical(self) -> bool:
+        return self.intervals == "classical"
+
+    def area(self, estimate: Estimate, largest: float = 1.0) -> Estimate:
+        """An empirical area with the chosen kind of interval, if its variance allows that."""
+        is_wald = self.classical and estimate.standard_error
+        return wald.of_area(estimate, largest) if is_wald else estimate
+
+
+(INTERVALS,) = declared(Intervals)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,6 +102,7 @@ class Analysis:
     explore: Explore | None = None
     unused: Callable[[Any], Collection[str]] = lambda options: ()
 
+    @refusals.worded()
     def job(self, table: Table | None, values: Mapping[str, Any]) -> "Job":
         """Raises `InputError` for options or data that cannot be analysed.
 
@@ -91,6 +120,7 @@ class Analysis:
             return Job(self, sample, options, table.remarks, table.left_out)
         return self._job(table, options, used, table.remarks, table.left_out)
 
+    @refusals.worded()
     def _job(
         self,
         table: Table,
@@ -163,6 +193,7 @@ class Job:
     def coding(self) -> str:
         return " ".join([self.sample.describe(), *self.remarks])
 
+    @refusals.worded()
     def run(self, progress: Progress | None = None) -> Result:
         start, options = time.perf_counter(), asdict(self.options)
         if isinstance(self.sample, Split):
@@ -170,7 +201,9 @@ class Job:
             options[SPLIT_BY.name] = self.sample.column
         else:
             result = self.analysis.run(self.sample, self.options, progress or Progress())
-
+            shown = (each for key, each in result.estimates.items() if key not in result.unshown)
+            intervals = interval_methods.sentences(shown)
+            result = replace(result, methods=writeup.paragraph(result.methods, *intervals))
         return replace(
             result,
             analysis=self.analysis.name,

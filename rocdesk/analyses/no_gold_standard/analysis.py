@@ -54,7 +54,9 @@ def _effects(draws: Draws, level: float) -> tuple[dict[str, Estimate], list[Tabl
         ratios = np.exp(slopes)
         median = float(np.median(ratios))
         low, high = map(float, limits(ratios, level))
-        odds[f"odds_ratio[{label}]"] = Estimate(label, median, low, high, "credible", level)
+        odds[f"odds_ratio[{label}]"] = Estimate(
+            label, median, low, high, "credible", level, method="equal-tailed"
+        )
     for group, name in enumerate(GROUPS):
         for label, slopes in draws.shifts(group).items():
             shifts[f"shift[{name.lower()}, {label}]"] = posterior_estimate(

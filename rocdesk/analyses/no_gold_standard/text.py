@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from rocdesk.analyses.framework import writeup
+from rocdesk.analyses.framework.interval_methods import OWN
 from rocdesk.analyses.framework.writeup import in_sentence, paragraph
 from rocdesk.analyses.no_gold_standard.options import Options
 from rocdesk.analyses.shared import sampling
@@ -73,7 +74,7 @@ def _evidence(sample: Unverified, options: Options) -> str:
 def methods(sample: Unverified, fit: LatentFit, options: Options, labels: Sequence[str]) -> str:
     layout = fit.draws.layout
     return paragraph(
-        "Disease status was treated as latent.",
+        f"Disease status was treated as latent, in a model whose form is {OWN}.",
         writeup.direction(sample.marker, sample.sign),
         writeup.missing(sample.excluded, sample.needed),
         "The marker's distribution in each class was modelled as a mixture of finite Polya trees "

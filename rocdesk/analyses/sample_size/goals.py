@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from rocdesk.analyses.framework import writeup
+from rocdesk.analyses.framework.interval_methods import OWN
 from rocdesk.analyses.sample_size.options import Options
 from rocdesk.analyses.shared.sentences.empirical import SCORE
 from rocdesk.arrays import Floats
@@ -76,7 +77,8 @@ def _auc_width(options: Options) -> Plan:
         f"for the {interval} of an AUC of {options.auc:g}",
         "The width is that of the empirical analysis's interval at the expected AUC; a study's own "
         "may be wider. " + _CAUTIOUS,
-        f"{SCORE}, at the expected AUC, scaled up to {_VARIANCE}",
+        f"{SCORE} at the expected AUC, with its variance scaled up to {_VARIANCE} where that is "
+        f"larger, as is {OWN} practice",
         {"AUC": lambda n: power.auc_width(options.auc, n, options.controls(n), options.level)},
     )
 

@@ -34,5 +34,6 @@ def bootstrap_estimates(
             upper,
             level=level,
             standard_error=error,
+            method="bca" if kind == "bca" else "percentile",
         )
     return found

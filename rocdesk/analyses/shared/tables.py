@@ -1,10 +1,11 @@
 """Tables of estimates, and long tables that scroll and sort."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import compress
 
 import numpy as np
 
+from rocdesk.analyses.framework import interval_methods
 from rocdesk.arrays import evenly_spaced
 from rocdesk.results import formats
 from rocdesk.results.tree import Cell, Estimate, Interval, Number, SheetColumn, Style, Table
@@ -59,7 +60,12 @@ def estimates_table(
         **interval_columns(estimates, limits),
         **p_column(estimates),
     }
-    return by_columns(title, columns, note)
+    return by_columns(title, columns, with_methods(note, estimates))
+
+
+def with_methods(note: str, estimates: Iterable[Estimate]) -> str:
+    """A table's note, ending in the names of its intervals."""
+    return f"{note} {interval_methods.note(estimates)}".strip()
 
 
 def by_columns(title: str, columns: Mapping[str, Sequence[Cell]], note: str) -> Table:

@@ -157,7 +157,7 @@ def _cautions(sample: TwoGroups, areas: list[_Area], ranks: Estimate) -> list[No
             "The groups do not overlap in this sample. How much they do in the population rests "
             "on the model's tails, which these data cannot check. "
             f"Without a model, the two-sided {formats.interval_name(ranks)} is "
-            f"{formats.cell(Interval(ranks.lower, ranks.upper))} (Newcombe's score method)."
+            f"{formats.cell(Interval(ranks.lower, ranks.upper))} (Newcombe's score interval)."
         )
         notes.append(Note(text))
     if not all(area.trace.falls_steadily for area in areas):

@@ -76,10 +76,15 @@ def _note(fit: SurfaceFit, options: Options) -> str:
 
 
 def run(sample: ThreeClasses, options: Options, progress: Progress) -> Result:
-    own = _fit(sample, options, progress)
-    fit = own if options.method == "empirical" else with_score_limits(own, sample)
-    scored = [fit.volume, *fit.areas] != [own.volume, *own.areas]
-    rule = Classifier(sample, fit, options.level)
+    fitted = _fit(sample, options, progress)
+    if options.method == "empirical":
+        fit = replace(
+            fitted, volume=options.area(fitted.volume), areas=[*map(options.area, fitted.areas)]
+        )
+    else:
+        fit = with_score_limits(fitted, sample)
+    scored = any(each.method == "newcombe" for each in (fit.volume, *fit.areas))
+    rule = Classifier(sample, fit, options.level, options.classical)
     progress.check()
 
     names, pair_names = sample.names, figures.pair_names(sample.labels)
@@ -126,7 +131,7 @@ def run(sample: ThreeClasses, options: Options, progress: Progress) -> Result:
             "rules": [rule.rules(pair) for pair in fit.optima[: surface.MOST_OPTIMA]],
             "counts": rule.counts().tolist(),
         },
-        methods=surface_text.methods(rule, options, scored),
+        methods=surface_text.methods(rule, options),
         findings=writeup.paragraph(
             surface_text.findings(rule), misfit and cautions.POOR_FIT.format("VUS")
         ),

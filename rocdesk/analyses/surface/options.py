@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rocdesk.analyses.framework.analysis import ADVANCED, Level, Seed
+from rocdesk.analyses.framework.analysis import ADVANCED, Intervals, Level, Seed
 from rocdesk.analyses.shared.sampling import ChainOptions
 from rocdesk.data.samples.classes import ClassRoles
 from rocdesk.models.three_classes.fits import DRAWS, RESAMPLES
@@ -17,7 +17,7 @@ METHODS = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(ChainOptions, Seed, Level, ClassRoles):
+class Options(Intervals, ChainOptions, Seed, Level, ClassRoles):
     method: str = option(
         "choice",
         "Surface",

@@ -7,17 +7,17 @@ import numpy as np
 
 from rocdesk.analyses.shared.rules.sentences import STOOD_IN
 from rocdesk.analyses.shared.rules.wording import level_name, limits_text
-from rocdesk.analyses.shared.tables import by_columns, interval_columns
+from rocdesk.analyses.shared.tables import by_columns, interval_columns, with_methods
 from rocdesk.arrays import Floats, Integers
 from rocdesk.data.samples.classes import ThreeClasses
-from rocdesk.models.intervals import proportions
 from rocdesk.models.intervals.credible import limits_around
+from rocdesk.models.intervals.proportions import Counted
 from rocdesk.models.intervals.separation import is_certain
 from rocdesk.models.three_classes import surface
 from rocdesk.models.three_classes.fits import SurfaceFit
 from rocdesk.models.three_classes.surface import MOST_OPTIMA
 from rocdesk.results import formats
-from rocdesk.results.tree import Cell, Estimate, Number, Table
+from rocdesk.results.tree import Cell, Estimate, Method, Number, Table
 
 Pair = tuple[int, int]
 # A model's cut-off is printed to within this share of the spread of its candidates.
@@ -31,6 +31,7 @@ class Classifier:
     sample: ThreeClasses
     fit: SurfaceFit
     level: float
+    classical: bool = False
 
     @property
     def cutoffs(self) -> Floats:
@@ -77,7 +78,7 @@ class Classifier:
         return np.diff([[0, *np.searchsorted(group, cutoffs), group.size] for group in groups])
 
     def rates(self) -> list[Estimate]:
-        """A model's own, unless it has no doubt; otherwise the sample's, with Wilson's limits."""
+        """A model's own, unless it has no doubt; otherwise the sample's."""
         found, shares = [], surface.correct_rates(self.fit.shares.below, *self.fit.optima[0])
         lows, highs = limits_around(shares, self.fit.replicates.rates, self.level)
         for index, (right, size) in enumerate(
@@ -86,12 +87,16 @@ class Classifier:
             label = f"Correct in {self.sample.labels[index]}"
             if self.fit.modelled and not is_certain(lows[index], highs[index], size):
                 share, lower, upper = (float(each[index]) for each in (shares, lows, highs))
-                found.append(Estimate(label, share, lower, upper, "credible", self.level))
+                found.append(
+                    Estimate(
+                        label, share, lower, upper, "credible", self.level, method="equal-tailed"
+                    )
+                )
             else:
-                share, lower, upper = proportions.proportion(
-                    right / size, size, self.level
-                ).tolist()
-                found.append(Estimate(label, share, lower, upper, level=self.level))
+                counted = Counted(self.level, self.classical)
+                share, lower, upper = counted.proportion(right / size, size).tolist()
+                method = counted.methods["sensitivity"]
+                found.append(Estimate(label, share, lower, upper, level=self.level, method=method))
         return found
 
     def _cutoff_ends(self) -> list[list[float]]:
@@ -114,8 +119,9 @@ class Classifier:
             text = formats.ABSENT if estimate is None else self._printed(self.fit.optima[0][place])
             own = Estimate(label, estimate, lower, upper, level=self.level, text=text)
             kind = self.fit.cutoff_intervals[place]
+            method: Method = "equal-tailed" if kind == "credible" else "cutoff-percentile"
             span = limits_text(self.sample.pair(place, place + 1), *ends)
-            found.append(replace(own, interval=kind, limits_text=span))
+            found.append(replace(own, interval=kind, limits_text=span, method=method))
         return found
 
     def tables(self) -> list[Table]:
@@ -149,10 +155,12 @@ class Classifier:
         ]
         headings = ["True class", *(f"Called {label}" for label in sample.labels), "Total"]
         return [
-            replace(by_columns("Optimal rules", rules, note), wide=True),
+            replace(by_columns("Optimal rules", rules, with_methods(note, rates)), wide=True),
             *self._other_optima(),
             Table("Subjects in this sample", headings, counts, wide=True),
-            by_columns("Cut-offs", places, STOOD_IN if self.fit.stood_in else ""),
+            by_columns(
+                "Cut-offs", places, with_methods(STOOD_IN if self.fit.stood_in else "", cutoffs)
+            ),
         ]
 
     def _other_optima(self) -> list[Table]:

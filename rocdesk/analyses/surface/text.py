@@ -4,8 +4,7 @@ from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.writeup import paragraph
 from rocdesk.analyses.shared import sampling
 from rocdesk.analyses.shared.rules import sentences
-from rocdesk.analyses.shared.sentences import empirical, polya_trees
-from rocdesk.analyses.shared.sentences.empirical import SCORE
+from rocdesk.analyses.shared.sentences import polya_trees
 from rocdesk.analyses.surface.figures import pair_names
 from rocdesk.analyses.surface.options import Options
 from rocdesk.analyses.surface.rules import Classifier
@@ -33,13 +32,13 @@ def _design(sample: ThreeClasses) -> str:
     )
 
 
-def _empirical(level: float) -> str:
+def _empirical(fit: SurfaceFit) -> str:
     return paragraph(
         f"{_VUS} was estimated as the share of triples of subjects that were in order.",
         _TIES,
-        empirical.interval(level, "the placement values' variance", "the VUS"),
-        "V was that of the smaller pair of neighbouring classes. The areas under the curve (AUC) "
-        f"of the pairs of classes were treated likewise, with {empirical.BAMBER}.",
+        fit.volume.method == "wald"
+        and "Its confidence interval is Wald's, from the variance of the placement values.",
+        "The area under the curve (AUC) was also estimated for each pair of classes.",
     )
 
 
@@ -67,11 +66,10 @@ def _model(fit: SurfaceFit, options: Options) -> str:
             _TIES,
             writeup.credible(options.level),
         )
-    return _empirical(options.level)
+    return _empirical(fit)
 
 
-def methods(rule: Classifier, options: Options, scored: bool) -> str:
-    """If `scored`, an interval that showed no doubt was replaced."""
+def methods(rule: Classifier, options: Options) -> str:
     fit = rule.fit
     source = "the posterior draws"
     if options.method == "empirical":
@@ -81,11 +79,10 @@ def methods(rule: Classifier, options: Options, scored: bool) -> str:
     return paragraph(
         _design(rule.sample),
         _model(fit, options),
-        scored and f"Where classes did not overlap or no doubt was left, the limits are {SCORE}.",
         "The two cut-offs maximised the sum of the three correct classification rates (Nakas et "
         f"al., 2010), and their limits are percentiles of the optimal cut-offs in {source}.",
         fit.stood_in and sentences.STOOD_IN,
-        any(counted) and f"{which} are shares of the sample, with {writeup.WILSON}.",
+        any(counted) and f"{which} are shares of the sample.",
     )
 
 

@@ -21,6 +21,7 @@ from rocdesk.analyses.shared.tables import (
     estimates_table,
     interval_columns,
     p_column,
+    with_methods,
 )
 from rocdesk.analyses.time_dependent import cautions, text
 from rocdesk.analyses.time_dependent.options import Options, prepare, reported_times, time_grid
@@ -53,17 +54,18 @@ def _weighted(
     weights: CensoringWeights,
     times: Sequence[float],
     grid: Floats,
-    level: float,
+    options: Options,
     progress: Progress,
 ) -> tuple[dict[float, Moment], Curve]:
-    moments, rows = {}, []
+    level, moments, rows = options.level, {}, []
     for index, time in enumerate(grid.tolist()):
         progress.check()
         progress.report(index / grid.size, "Weighting the subjects")
         found = weights.at(time, level)
-        rows.append((found.auc.estimate, found.auc.lower, found.auc.upper))
+        auc = options.area(found.auc)
+        rows.append((auc.estimate, auc.lower, auc.upper))
         if time in times:
-            moments[time] = Moment(found.auc, empirical.drawn_roc(found.curve, level))
+            moments[time] = Moment(auc, empirical.drawn_roc(found.curve, level))
     return moments, Curve(grid, *np.array(rows).T.copy())
 
 
@@ -127,7 +129,9 @@ def _table(sample: FollowUp, moments: Mapping[float, Moment], note: str) -> Tabl
         "At risk": at_risk,
         "Risk": [Number(risk_by(sample, time), "proportion") for time in moments],
     }
-    return replace(by_columns("Area under the curve", columns, note), wide=True)
+    return replace(
+        by_columns("Area under the curve", columns, with_methods(note, areas)), wide=True
+    )
 
 
 def _roc_figures(sample: FollowUp, moments: Mapping[float, Moment], caption: str) -> list[Figure]:
@@ -162,7 +166,7 @@ def run(sample: FollowUp, options: Options, progress: Progress) -> Result:
     weights = CensoringWeights(sample, options.stratifies)
     strata = len(weights.strata)
     names = [f"AUC at {text.when(sample, time)}" for time in times]
-    moments, curve = _weighted(weights, times, grid, level, progress)
+    moments, curve = _weighted(weights, times, grid, options, progress)
     weighted = {time: each.auc for time, each in moments.items()}
     details: dict[str, object] = {"times": times, "censoring_p": dependence, "strata": strata}
     fit = _sampled(sample, times, names[0], options, progress) if options.model == "ddp" else None
@@ -187,7 +191,7 @@ def run(sample: FollowUp, options: Options, progress: Progress) -> Result:
         note += f" Censoring weights are by {strata} strata of {sample.marker}."
     checks = _keyed("auc_ipcw", "AUC by censoring weights", sample, weighted) if fit else {}
     if naive := _ignoring_time(sample, level):
-        checks["auc_ignoring_time"] = naive
+        checks["auc_ignoring_time"] = options.area(naive)
     estimates |= checks
     caption = band_caption(level, areas[main].interval)
     over_time = _over_time(sample, curve, areas, check, caption)
@@ -217,7 +221,9 @@ def run(sample: FollowUp, options: Options, progress: Progress) -> Result:
         details=details,
         methods=writeup.paragraph(
             text.design(sample, options),
-            text.mixture(fit, options) if fit else text.weighting(sample, level, strata),
+            text.mixture(fit, options)
+            if fit
+            else text.weighting(sample, strata, options.classical),
         ),
         findings=text.findings(sample, areas, fit),
         draws=draws,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rocdesk.analyses.framework.analysis import ADVANCED, Level, Seed
+from rocdesk.analyses.framework.analysis import ADVANCED, Intervals, Level, Seed
 from rocdesk.analyses.shared.sampling import ChainOptions
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.follow_up import FollowUp, FollowUpRoles, follow_up
@@ -21,7 +21,7 @@ _GRID_POINTS = 60
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(ChainOptions, Seed, Level, FollowUpRoles):
+class Options(Intervals, ChainOptions, Seed, Level, FollowUpRoles):
     at: tuple[float, ...] = option(
         "numbers",
         "Report at",
@@ -41,7 +41,8 @@ class Options(ChainOptions, Seed, Level, FollowUpRoles):
         "choice",
         "Censoring weights",
         "Pooled weights are biased if the marker predicts who is censored; weights by strata of "
-        "the marker are not, and lose next to no precision. Automatic uses strata.",
+        "the marker are not, and lose next to no precision. Automatic uses strata, unless the "
+        "intervals are classical.",
         default="auto",
         choices={"auto": "Automatic", "pooled": "Pooled", "stratified": "By strata of the marker"},
         group=ADVANCED,
@@ -49,7 +50,7 @@ class Options(ChainOptions, Seed, Level, FollowUpRoles):
 
     @property
     def stratifies(self) -> bool:
-        return self.censoring != "pooled"
+        return not self.classical if self.censoring == "auto" else self.censoring == "stratified"
 
 
 def prepare(table: Table, options: Options) -> FollowUp:

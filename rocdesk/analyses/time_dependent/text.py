@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from rocdesk.analyses.framework import writeup
+from rocdesk.analyses.framework.interval_methods import OWN
 from rocdesk.analyses.framework.writeup import paragraph
 from rocdesk.analyses.shared import sampling
 from rocdesk.analyses.shared.mixtures import text as mixture_text
-from rocdesk.analyses.shared.sentences import empirical
 from rocdesk.analyses.time_dependent.options import Options
 from rocdesk.data.samples.follow_up import FollowUp
 from rocdesk.data.text.lists import series
@@ -57,7 +57,7 @@ def design(sample: FollowUp, options: Options) -> str:
     )
 
 
-def weighting(sample: FollowUp, level: float, strata: int) -> str:
+def weighting(sample: FollowUp, strata: int, classical: bool) -> str:
     assumed = (
         f" within {strata} strata of {sample.marker}, cut at its quantiles, which assumes "
         "censoring independent of the outcome within each"
@@ -67,9 +67,11 @@ def weighting(sample: FollowUp, level: float, strata: int) -> str:
     return paragraph(
         "Subjects were weighted by the inverse of the Kaplan–Meier probability of remaining "
         f"uncensored{assumed} (Uno et al., 2007; Blanche et al., 2013).",
-        empirical.interval(level, "the influence functions' variance", "an AUC"),
-        "That variance allowed for the estimation of the weights, and V used Kish's effective "
-        "sizes.",
+        strata > 1
+        and f"The number of strata, the cube root of that of the subjects, is {OWN} choice.",
+        classical
+        and "Confidence intervals and tests are Wald's, from influence functions that allow for "
+        "estimating the weights.",
     )
 
 
@@ -92,6 +94,7 @@ def mixture(fit: SurvivalFit, options: Options) -> str:
         f"inverse-Wishart({time.prior.nu:g}, diag({spread[0]:g}, {spread[1]:g})); for the score "
         f"and the time separately, {mixture_text.precision_priors(PRIOR)}.",
         mixture_text.PARAMETERS,
+        f"This form of the model, and its priors, are {OWN}.",
         sampling.methods(
             fit.run,
             options,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rocdesk.analyses.framework import writeup
+from rocdesk.analyses.framework import interval_methods, writeup
 from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.shared.curves.options import prevalence_option
 from rocdesk.analyses.shared.figures.roc import band_caption
@@ -90,12 +90,8 @@ def _methods(rules: Rules, options: Options, prevalence: float) -> str:
             f"{moved}. It was fitted to the same data, without correction for optimism, and the "
             "intervals treat it as fixed."
         )
-    if options.method == "empirical":
-        intervals = (
-            f"The {formats.percent(options.level)} confidence intervals were recovered from "
-            f"{writeup.WILSON} for the true and false positives (Zou and Donner, 2008)."
-        )
-    else:
+    intervals = ""
+    if options.method != "empirical":
         intervals = writeup.paragraph(
             options.bayesian_weights
             and f"Accuracy was estimated from {REPLICATES:,} Bayesian bootstrap draws (Rubin, "
@@ -159,6 +155,7 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         f"net_benefit[threshold={thresholds[i]:g}]": Estimate(
             "Net benefit", float(benefit[0, i]), float(benefit[1, i]), float(benefit[2, i]),
             "confidence" if counted else "credible", level,
+            method="mover-benefit" if counted else "equal-tailed",
         )
         for i in rows
     }  # fmt: skip
@@ -172,7 +169,8 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
             **interval_columns(estimates.values()),
             "Treat all": [Number(float(everyone[i]), "proportion") for i in rows],
         },
-        f"For a prevalence of {formats.percent(float(f'{prevalence:.3g}'))}. {source}",
+        f"For a prevalence of {formats.percent(float(f'{prevalence:.3g}'))}. {source} "
+        + interval_methods.note(estimates.values()),
     )
     caption = band_caption(level, "confidence" if counted else "credible")
     figure = _figure(sample.marker, thresholds, benefit, everyone, prevalence, caption)

@@ -6,6 +6,7 @@ import numpy as np
 
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.analysis import Analysis
+from rocdesk.analyses.framework.interval_methods import OWN
 from rocdesk.analyses.shared.curves.options import prevalence_option
 from rocdesk.analyses.shared.figures.roc import level_line
 from rocdesk.analyses.shared.pooled import methods
@@ -66,22 +67,6 @@ def _finding(marker: str, average: Estimate, is_extrapolated: bool) -> str:
 def _methods(
     rules: Rules, options: Options, prevalence: float, estimates: dict[str, Estimate]
 ) -> str:
-    average = estimates["average_precision"]
-    interval, cautious = formats.interval_name(average), "one more control above all others"
-    draws = (
-        "posterior draws"
-        if rules.draws
-        else f"{REPLICATES:,} Bayesian bootstrap draws (Rubin, 1981)"
-    )
-    if average.interval == "confidence":
-        how = (
-            f"The {interval} spans both Wilson's interval (Wilson, 1927) for the number of cases "
-            f"and the limits from {draws}; the lower limit allows for {cautious}."
-        )
-    elif rules.draws:
-        how = writeup.credible(options.level)
-    else:
-        how = f"The {interval} came from {draws}; its lower limit allows for {cautious}."
     return writeup.paragraph(
         writeup.design(rules.sample),
         "Precision (the positive predictive value) was plotted against recall (the sensitivity), "
@@ -91,8 +76,11 @@ def _methods(
         "average_precision_plain" in estimates
         and "Because that is below the sample's share of cases, the further controls that such a "
         "population would have were placed between the observed ones, along a binormal curve "
-        "fitted to the ROC curve at specificities above one half.",
-        how,
+        "fitted to the ROC curve at specificities above one half, with its slope drawn towards 1 "
+        f"by ten subjects' worth. That estimator is {OWN}.",
+        writeup.credible(options.level)
+        if rules.draws
+        else f"There were {REPLICATES:,} Bayesian bootstrap draws.",
     )
 
 

@@ -12,9 +12,9 @@ import numpy as np
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.covariates import Covariate, CovariateSample
 from rocdesk.data.samples.two_groups import GROUP_NAMES
-from rocdesk.errors import InputError
 from rocdesk.kernels.mixtures.state import Prior, Structure
 from rocdesk.models.core.scale import Scale, choose_scale, spread_ties
+from rocdesk.models.refusal import Refusal
 
 MOST_COEFFICIENTS = 60
 _INDUCING_POINTS = np.linspace(0, 1, 30)
@@ -133,11 +133,7 @@ def _curve(term: Term, x: Floats, own: Floats, shape: Shape, curve: str, who: st
     inner = scale.scores(np.quantile(own, np.linspace(0, 1, shape.knots + 2)))
     needed = shape.degree + shape.knots + 1 if is_spline else 2
     if np.unique(own).size < needed or (is_spline and not np.diff(inner).all()):
-        raise InputError(
-            f"The covariate “{term.covariate}” has too few different values among the {who} for "
-            "this curve. Use fewer knots or a lower degree, or enter it as a straight line or "
-            "as codes."
-        )
+        raise Refusal("few-covariate-values", covariate=term.covariate, group=who)
     if not is_spline:
         return term
     low, high = (
@@ -191,18 +187,15 @@ def _check_identified(terms: Sequence[Term], values: Values, subjects: int, grou
     for term in terms:
         rows = term.rows(values)
         total += len(rows)
-        if total > MOST_COEFFICIENTS or (
-            term.kind != "process" and len(basis) + len(rows) >= subjects
-        ):
-            limit = (
-                f"{MOST_COEFFICIENTS} are allowed"
-                if total > MOST_COEFFICIENTS
-                else f"only {subjects} subjects"
-            )
-            raise InputError(
-                f"With the covariate “{term.covariate}”, the {GROUP_NAMES[group]}' model has "
-                f"{total} coefficients, but {limit}. "
-                "Use fewer covariates or knots, or straight lines."
+        too_many = total > MOST_COEFFICIENTS
+        if too_many or (term.kind != "process" and len(basis) + len(rows) >= subjects):
+            raise Refusal(
+                "many-coefficients" if too_many else "few-subjects-for-terms",
+                covariate=term.covariate,
+                group=GROUP_NAMES[group],
+                coefficients=total,
+                most=MOST_COEFFICIENTS,
+                subjects=subjects,
             )
         if term.kind == "process":
             continue
@@ -210,11 +203,7 @@ def _check_identified(terms: Sequence[Term], values: Values, subjects: int, grou
         rows /= np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), np.finfo(float).tiny)
         _, sizes, directions = np.linalg.svd(rows - rows @ basis.T @ basis, full_matrices=False)
         if sizes.min() < 1e-6:
-            raise InputError(
-                f"Among the {GROUP_NAMES[group]}, the covariate “{term.covariate}” is determined "
-                "by the covariates before it, or has too few values for its terms, so its effect "
-                "cannot be told apart. Remove it, or use fewer knots."
-            )
+            raise Refusal("collinear", covariate=term.covariate, group=GROUP_NAMES[group])
         basis = np.vstack([basis, directions])
 
 

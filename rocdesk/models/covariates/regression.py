@@ -19,7 +19,6 @@ import numpy as np
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.covariates import CovariateSample
 from rocdesk.data.samples.two_groups import GROUP_NAMES
-from rocdesk.errors import InputError
 from rocdesk.models.core.curves import INNER_FPR, Roc, closed_roc, posterior_curve
 from rocdesk.models.core.scale import Scored, score_groups
 from rocdesk.models.covariates.design import Shape, Term, design, extend_prior, terms_for
@@ -43,6 +42,7 @@ from rocdesk.models.mixtures.posterior import (
     sample_groups,
     sample_mixtures,
 )
+from rocdesk.models.refusal import Refusal
 from rocdesk.results.tree import Estimate
 from rocdesk.task import Progress, batches, in_parallel
 
@@ -130,10 +130,7 @@ def _check_scatter(sample: CovariateSample, groups: Sequence[Group]) -> None:
         left = centred - np.linalg.lstsq(group.design.T, centred)[0] @ group.design
         exact = len(group.design) < values.size and left.std() < 1e-9 * centred.std()
         if exact or values[0] == values[-1]:
-            raise InputError(
-                f"Among the {name}, “{sample.pooled.marker}” is constant or follows exactly from "
-                "the covariates. This model needs some scatter: check the covariates."
-            )
+            raise Refusal("no-scatter", marker=sample.pooled.marker, group=name)
 
 
 @dataclass(frozen=True)
@@ -156,7 +153,7 @@ def compare_shapes(
         stage = progress.stage(f"Comparing curves ({index + 1} of {len(shapes)})")
         try:
             trial = fit(sample, Model(model.name, [shape] * 2, settings), points[:1], seed, stage)
-        except InputError:
+        except Refusal:
             if not candidates:
                 raise
             break

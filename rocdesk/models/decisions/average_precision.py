@@ -101,8 +101,13 @@ def estimate(
         value = float(_average_precision(filled, rules.sensitivity, prevalence))
     lower, cautious, upper = min(lower, value), min(cautious, value), max(upper, value)
     label = "Average precision"
-    if (rules.draws or bayesian) and upper - lower > 1e-6:
-        return Estimate(
-            label, value, lower if rules.draws else cautious, upper, "credible", level
-        ), draws[0]
-    return Estimate(label, value, min(low, cautious), max(high, upper), level=level), draws[0]
+    if rules.draws and upper - lower > 1e-6:
+        found = Estimate(label, value, lower, upper, "credible", level, method="equal-tailed")
+    elif bayesian and upper - lower > 1e-6:
+        found = Estimate(
+            label, value, cautious, upper, "credible", level, method="precision-cautious"
+        )
+    else:
+        lower, upper = min(low, cautious), max(high, upper)
+        found = Estimate(label, value, lower, upper, level=level, method="precision-union")
+    return found, draws[0]

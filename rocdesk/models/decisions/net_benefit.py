@@ -5,13 +5,13 @@ from scipy.special import expit, logit, ndtri
 
 from rocdesk.arrays import Floats, Integers
 from rocdesk.data.samples.two_groups import TwoGroups
-from rocdesk.errors import InputError
 from rocdesk.models.core.curve_draws import Curves
 from rocdesk.models.decisions.rules import Rules
 from rocdesk.models.intervals import proportions
 from rocdesk.models.intervals.credible import mean_and_limits
 from rocdesk.models.intervals.proportions import Measure
 from rocdesk.models.ranks.resampling import REPLICATES
+from rocdesk.models.refusal import Refusal
 from rocdesk.task import Progress
 
 _SAME_SCORE = 1e-12  # what rounding can leave of no difference
@@ -27,11 +27,7 @@ def logistic_cutoffs(
     """
     healthy, ill = (sample.sign * values[:: sample.sign] for values in sample.groups)
     if healthy[-1] <= ill[0]:
-        raise InputError(
-            f"Cases and controls do not overlap in “{sample.marker}”, so logistic regression "
-            "cannot turn it into risks. Add data, or supply predicted risks as the marker "
-            "(--risk)."
-        )
+        raise Refusal("risks-separated", marker=sample.marker)
     values = np.concatenate([healthy, ill])
     distinct, which, counts = np.unique(values, return_inverse=True, return_counts=True)
     scores = ndtri((counts.cumsum() - counts / 2) / values.size)
@@ -45,9 +41,10 @@ def logistic_cutoffs(
 
     # The slope has the sign of the difference in means.
     if design[1, healthy.size :].mean() - design[1, : healthy.size].mean() < _SAME_SCORE:
-        raise InputError(
-            f"The risk of disease does not rise with {'higher' if sample.sign > 0 else 'lower'} "
-            f"values of “{sample.marker}”. Check the Direction (--direction)."
+        raise Refusal(
+            "risks-falling",
+            marker=sample.marker,
+            direction="higher" if sample.sign > 0 else "lower",
         )
     for _ in range(200):
         progress.check()

@@ -13,8 +13,9 @@ from rocdesk.models.core.curve_draws import Curves
 from rocdesk.models.core.curves import Fit
 from rocdesk.models.core.polygons import closed
 from rocdesk.models.intervals import proportions
-from rocdesk.models.intervals.proportions import Measure
+from rocdesk.models.intervals.proportions import Counted, Measure
 from rocdesk.models.ranks import empirical, resampling
+from rocdesk.results.tree import Method
 from rocdesk.task import Progress
 
 # Longer curves are resampled at about this many corners.
@@ -28,7 +29,7 @@ class Rules:
 
     `cutoffs` has two more entries than there are real ones: an infinite first, for nobody, and
     an infinite last, so that each has a healthier neighbour. A model has posterior `draws`,
-    which come from its `fit`.
+    which come from its `fit`. Without a model, `classical` picks the kind of interval.
     """
 
     sample: TwoGroups
@@ -37,6 +38,7 @@ class Rules:
     sensitivity: Floats
     draws: Curves | None = None
     fit: Fit | None = None
+    classical: bool = False
 
     @property
     def area(self) -> float:
@@ -57,10 +59,14 @@ class Rules:
         if self.draws:
             fpr, sensitivity = self.draws.fpr[:, at], self.draws.sensitivity[:, at]
             return proportions.from_draws(fpr, sensitivity, prevalence, level)
-        return proportions.from_rates(
-            proportions.proportion(self.sensitivity[at], self.sample.cases.size, level),
-            proportions.proportion(1 - self.fpr[at], self.sample.controls.size, level),
-            prevalence,
+        sizes = self.sample.controls.size, self.sample.cases.size
+        counted = Counted(level, self.classical)
+        return counted.measures(self.fpr[at], self.sensitivity[at], *sizes, prevalence)
+
+    def methods(self, level: float) -> dict[str, Method]:
+        """Those of the intervals of `measures`."""
+        return (
+            proportions.POSTERIOR_METHODS if self.draws else Counted(level, self.classical).methods
         )
 
     def spread(self, most: int, keep: Integers | list[int]) -> Integers:

@@ -43,4 +43,13 @@ def posterior_estimate(
     """The draws' mean and credible interval. An `estimate` takes the place of the mean."""
     value = float(draws.mean(dtype=float)) if estimate is None else estimate
     lower, upper = map(float, limits_around(value, draws, level))
-    return Estimate(label, value, lower, upper, "credible", level, float(draws.std(ddof=1)))
+    return Estimate(
+        label,
+        value,
+        lower,
+        upper,
+        "credible",
+        level,
+        float(draws.std(ddof=1)),
+        method="equal-tailed",
+    )

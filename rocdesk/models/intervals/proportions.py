@@ -1,11 +1,14 @@
 """Measures of a yes-or-no rule, for many rules at once."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from rocdesk.arrays import Floats
-from rocdesk.models.intervals.binomial import wilson
+from rocdesk.models.intervals.binomial import clopper_pearson, wilson
 from rocdesk.models.intervals.credible import limits, mean_and_limits
-from rocdesk.results.tree import Estimate
+from rocdesk.models.intervals.normal import critical_value
+from rocdesk.results.tree import Estimate, Method
 
 # Three rows: estimates, lower limits and upper limits. An undefined value is NaN.
 Measure = Floats
@@ -73,19 +76,59 @@ def predictive_values(fpr: Floats, sensitivity: Floats, prevalence: float) -> tu
         return np.divide(found, positive, out=found), np.divide(cleared, negative, out=cleared)
 
 
-def from_rates(
-    sensitivity: Measure, specificity: Measure, prevalence: float | None
-) -> dict[str, Measure]:
-    measures = {
-        "sensitivity": sensitivity,
-        "specificity": specificity,
-        "lr_positive": ratio(sensitivity, complement(specificity)),
-        "lr_negative": ratio(complement(sensitivity), specificity),
-    }
-    if prevalence is not None:
-        measures["ppv"] = risk(measures["lr_positive"], prevalence)
-        measures["npv"] = complement(risk(measures["lr_negative"], prevalence))
-    return measures
+@dataclass(frozen=True)
+class Counted:
+    """Intervals for shares of counted subjects.
+
+    Wilson's and what MOVER makes of them; or, if `classical`, Clopper and Pearson's and the log
+    method of Simel et al. (1991). Bayes's theorem carries either on to predictive values.
+    """
+
+    level: float
+    classical: bool = False
+
+    @property
+    def methods(self) -> dict[str, Method]:
+        """By the name of the measure."""
+        if self.classical:
+            return _by_measure("clopper-pearson", "log-ratio", "bayes-logit")
+        return _by_measure("wilson", "mover-ratio", "bayes-mover")
+
+    def proportion(self, shares: Floats, n: int) -> Measure:
+        limits_of = clopper_pearson if self.classical else wilson
+        return np.array([shares, *limits_of(shares, n, self.level)])
+
+    def ratio(self, top: Floats, top_size: int, bottom: Floats, bottom_size: int) -> Measure:
+        """Of two independent shares. The log method gives no limits if either is zero."""
+        if not self.classical:
+            return ratio(self.proportion(top, top_size), self.proportion(bottom, bottom_size))
+        with np.errstate(divide="ignore", invalid="ignore"):
+            variance = (1 - top) / (top * top_size) + (1 - bottom) / (bottom * bottom_size)
+            has_limits = np.isfinite(variance) & (variance > 0)
+            reach = np.where(has_limits, critical_value(self.level) * np.sqrt(variance), np.nan)
+            value = top / bottom
+            return np.array([value, value * np.exp(-reach), value * np.exp(reach)])
+
+    def measures(
+        self, fpr: Floats, sensitivity: Floats, controls: int, cases: int, prevalence: float | None
+    ) -> dict[str, Measure]:
+        measures = {
+            "sensitivity": self.proportion(sensitivity, cases),
+            "specificity": self.proportion(1 - fpr, controls),
+            "lr_positive": self.ratio(sensitivity, cases, fpr, controls),
+            "lr_negative": self.ratio(1 - sensitivity, cases, 1 - fpr, controls),
+        }
+        if prevalence is not None:
+            measures["ppv"] = risk(measures["lr_positive"], prevalence)
+            measures["npv"] = complement(risk(measures["lr_negative"], prevalence))
+        return measures
+
+
+def _by_measure(rates: Method, ratios: Method, predictive: Method) -> dict[str, Method]:
+    return dict(zip(_ORDER, (rates, rates, ratios, ratios, predictive, predictive), strict=True))
+
+
+POSTERIOR_METHODS = _by_measure("equal-tailed", "equal-tailed", "equal-tailed")
 
 
 def from_draws(

@@ -11,7 +11,7 @@ import math
 from dataclasses import dataclass, replace
 
 from rocdesk.models.intervals.normal import critical_value, two_sided_p
-from rocdesk.results.tree import Estimate
+from rocdesk.results.tree import Estimate, Method
 
 _MOST_STEPS = 100
 _TOLERANCE = 1e-13
@@ -75,7 +75,9 @@ def limits(area: float, variance: float, design: Design, level: float) -> tuple[
     return min(max(limit(-1), 0.0), area), max(min(limit(1), 1.0), area)
 
 
-def estimate(area: float, variance: float, design: Design, level: float) -> Estimate:
+def estimate(
+    area: float, variance: float, design: Design, level: float, method: Method = "scaled-score"
+) -> Estimate:
     """The area with its interval, and the two-sided test against chance that the interval inverts.
 
     Without any variance in the sample, there is no standard error.
@@ -92,6 +94,7 @@ def estimate(area: float, variance: float, design: Design, level: float) -> Esti
         level=level,
         standard_error=standard_error(variance),
         p_value=two_sided_p(z),
+        method=method,
     )
 
 

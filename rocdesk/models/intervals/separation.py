@@ -25,4 +25,6 @@ def without_false_certainty(area: Estimate, pair: TwoGroups, separated: bool = F
     score = scaled_score.estimate(value, 0.0, Design(*sizes), area.level)
     if (score.upper or 0) - (score.lower or 0) <= upper - lower:
         return area
-    return replace(area, lower=score.lower, upper=score.upper, interval="confidence")
+    return replace(
+        area, lower=score.lower, upper=score.upper, interval="confidence", method="newcombe"
+    )

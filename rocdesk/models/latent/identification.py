@@ -12,7 +12,6 @@ from scipy.special import expit
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.terms import ranks
 from rocdesk.data.samples.unverified import Unverified
-from rocdesk.errors import InputError
 from rocdesk.kernels.polya.latent_status import LOCATION, LOG_SPREAD, RISK
 from rocdesk.models.core.scale import spread_ties
 from rocdesk.models.latent.model import (
@@ -25,6 +24,7 @@ from rocdesk.models.latent.model import (
     marker_slopes,
     needs_order,
 )
+from rocdesk.models.refusal import Refusal
 
 # In standard errors: how deep a trough must be, and how plain an association. Chance gives a
 # single small population troughs of 2 and more.
@@ -53,26 +53,27 @@ def check_evidence(sample: Unverified, settings: LatentSettings) -> None:
     if test := sample.reference:
         negatives, positives = (sample.values[test.codes == code] for code in (0, 1))
         if min(negatives.size, positives.size) < ANCHORING:
-            raise InputError(
-                f"The reference test “{test.column}” has {positives.size:,} positive and "
-                f"{negatives.size:,} negative results, and needs at least {ANCHORING} of each."
+            raise Refusal(
+                "one-sided-reference",
+                column=test.column,
+                positives=positives.size,
+                negatives=negatives.size,
+                fewest=ANCHORING,
             )
         if negatives.max() <= positives.min() or positives.max() <= negatives.min():
-            raise InputError(
-                f"The reference test “{test.column}” is a cut-off on “{sample.marker}”: the marker "
-                "alone predicts it for every subject. It is no independent evidence, and would "
-                "make the marker look perfect. Leave it out."
-            )
+            raise Refusal("reference-from-marker", column=test.column, marker=sample.marker)
     for known in (sample.verified, test) if needs_order(sample, settings) else ():
         if known is None:
             continue
         sides = np.where(known.codes < 0, 0, 2 * known.codes - 1)
         if sample.sign * (sides * ranks(sample.values)).sum() < -2 * np.abs(sides).sum() ** 0.5:
             other = "lower" if sample.sign > 0 else "higher"
-            raise InputError(
-                f"The column “{known.column}” suggests that {other} values of “{sample.marker}” go "
-                f"with disease. Check the direction (--direction), and that “{known.positive}” is "
-                "the value that means disease."
+            raise Refusal(
+                "against-direction",
+                column=known.column,
+                direction=other,
+                marker=sample.marker,
+                positive=known.positive,
             )
 
 
@@ -120,7 +121,7 @@ def _risk_shows(sample: Unverified) -> bool:
 
 
 def identify(sample: Unverified, settings: LatentSettings, layout: Layout, peak: Floats) -> Basis:
-    """`peak` is the posterior's highest. Raises `InputError` where nothing tells classes apart."""
+    """`peak` is the posterior's highest. Raises `Refusal` where nothing tells classes apart."""
     basis = Basis(
         is_anchored(sample),
         is_referenced(sample, settings),
@@ -129,21 +130,11 @@ def identify(sample: Unverified, settings: LatentSettings, layout: Layout, peak:
     )
     if any(astuple(basis)):
         return basis
-    adjusted = " once its covariates are allowed for" if sample.marker_terms.columns else ""
-    reasons = [f"“{sample.marker}” does not show two separate peaks{adjusted}"]
-    if sample.verified:
-        reasons.append(f"fewer than {ANCHORING} cases or controls are verified")
-    if sample.risk_terms.columns:
-        reasons.append("no second test shows how the covariates change the risk")
-    remedy = "a reference test with priors on its accuracy"
-    if sample.reference:
-        reasons.append("the reference test's own accuracy is unknown")
-        remedy = (
-            "priors on the reference test's sensitivity and specificity (--likely-sensitivity, "
-            "--likely-specificity)"
-        )
-    raise InputError(
-        f"These data cannot tell cases from controls: {'; '.join(reasons)}. Any result would come "
-        f"from the priors. Add {remedy}, or at least {ANCHORING} verified cases and as many "
-        "verified controls (--verified)."
+    raise Refusal(
+        "unidentified-reference" if sample.reference else "unidentified",
+        marker=sample.marker,
+        adjusted=bool(sample.marker_terms.columns),
+        few_verified=bool(sample.verified),
+        risk_unseen=bool(sample.risk_terms.columns),
+        fewest=ANCHORING,
     )

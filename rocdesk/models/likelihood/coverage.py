@@ -8,13 +8,13 @@ import numpy as np
 from scipy.special import ndtri
 
 from rocdesk.arrays import Floats
-from rocdesk.errors import InputError
 from rocdesk.kernels.likelihood import families, replicates
 from rocdesk.kernels.likelihood.families import Model, Summary
 from rocdesk.kernels.likelihood.laws import Law
 from rocdesk.models.likelihood.checks import draw
 from rocdesk.models.likelihood.families import Parametric, check_limits, over_range, unbounded
 from rocdesk.models.likelihood.inference import WHOLE, Profile, wald
+from rocdesk.models.refusal import Refusal
 from rocdesk.task import Progress, batches, in_parallel
 
 METHODS = ("rstar", "rp", "wald")
@@ -137,10 +137,7 @@ def populations(
     while reach * miss(reach) < 0 and abs(reach) < 1e7:
         reach *= 2
     if not reach * miss(reach) >= 0:
-        raise InputError(
-            f"No {spec.adjective} cases have an AUC of {auc:g} against these controls. "
-            "Choose a true AUC (--auc) nearer 0.5, or other controls."
-        )
+        raise Refusal("auc-out-of-reach", model=spec.adjective, auc=auc)
     point = location, location + brentq(miss, 0.0, reach, xtol=1e-14), *spreads
     aimed = over_range(model, specificities, sign)
     truth = families.probit(aimed, frame, point)

@@ -7,7 +7,6 @@ import numpy as np
 
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.two_groups import TwoGroups
-from rocdesk.errors import ChoiceNeeded, InputError
 from rocdesk.kernels.likelihood.families import (
     EXPONENTIAL,
     GAMMA,
@@ -18,7 +17,7 @@ from rocdesk.kernels.likelihood.families import (
     UNEQUAL,
     Model,
 )
-from rocdesk.results.formats import counted, exact
+from rocdesk.models.refusal import Cause, Refusal
 
 # The Poisson AUC takes time in proportion to the square root of the counts.
 LARGEST_COUNT = 1_000_000
@@ -89,86 +88,64 @@ def unbounded(family: int) -> Model:
 def check_limits(low: float | None, high: float | None) -> tuple[float, float]:
     """The limits of truncation, with infinity for one that is not given."""
     if low is None and high is None:
-        raise ChoiceNeeded(
-            "A truncated model needs a lower limit (--lower-limit), an upper limit "
-            "(--upper-limit) or both."
-        )
+        raise Refusal("no-limits-given")
     low, high = -math.inf if low is None else low, math.inf if high is None else high
     if low >= high:
-        raise InputError(
-            f"The lower limit (--lower-limit), {exact(low)}, must be below the upper limit "
-            f"(--upper-limit), {exact(high)}."
-        )
+        raise Refusal("limits-reversed", low=low, high=high)
     return low, high
 
 
-def _refuse_values(sample: TwoGroups, wrong: list[np.ndarray], kind: str, advice: str) -> None:
-    """`kind` describes the wrong values, with {} for "value" or "values"."""
-    values = np.concatenate([g[each] for g, each in zip(sample.groups, wrong, strict=True)])
-    if values.size:
-        example = f"{'such as ' if values.size > 1 else ''}{exact(values[0])}"
-        raise InputError(
-            f"The marker “{sample.marker}” has {values.size:,} "
-            f"{kind.format('values' if values.size > 1 else 'value')} "
-            f"({example}). {advice}"
-        )
-
-
 def _check_values(sample: TwoGroups, spec: Parametric, low: float, high: float) -> None:
-    def refuse(test: np.ufunc, bound: float, kind: str, advice: str) -> None:
-        _refuse_values(sample, [test(group, bound) for group in sample.groups], kind, advice)
+    values = np.concatenate(sample.groups)
 
-    cannot = f"The {spec.adjective} model cannot have that: correct the data or pick another model."
+    def refuse(cause: Cause, is_wrong: np.ndarray, bound: float = 0) -> None:
+        if count := int(is_wrong.sum()):
+            raise Refusal(
+                cause,
+                marker=sample.marker,
+                model=spec.adjective,
+                count=count,
+                example=values[is_wrong][0],
+                bound=bound,
+            )
+
     if spec.log:
-        refuse(np.less_equal, 0, "zero or negative {}", cannot)
+        refuse("not-positive", values <= 0)
     elif spec.truncated:
-        advice = "Correct the limit or the data."
-        refuse(np.less, low, f"{{}} below the lower limit of {exact(low)}", advice)
-        refuse(np.greater, high, f"{{}} above the upper limit of {exact(high)}", advice)
+        refuse("below-limit", values < low, low)
+        refuse("above-limit", values > high, high)
     else:
-        refuse(np.less, low, "negative {}", cannot)
+        refuse("negative", values < low)
     if spec.family == POISSON:
-        advice = "The Poisson model is for counts: correct the data or pick another model."
-        _refuse_values(sample, [g % 1 != 0 for g in sample.groups], "non-integer {}", advice)
-        advice = "Counts this large are as good as continuous: pick a normal model."
-        refuse(np.greater, LARGEST_COUNT, f"{{}} above {LARGEST_COUNT:,}", advice)
+        refuse("not-counts", values % 1 != 0)
+        refuse("huge-counts", values > LARGEST_COUNT, LARGEST_COUNT)
 
 
 def _check_groups(sample: TwoGroups, spec: Parametric, low: float, high: float) -> None:
-    remedy = "Add data, pick another model, or use the empirical curve."
     constant = [group[0] == group[-1] for group in sample.groups]
     shared_spread = spec.family in (NORMAL, TRUNCATED_NORMAL)
     if shared_spread and all(constant):
-        raise InputError(
-            f"The marker “{sample.marker}” does not vary within either group, so its standard "
-            "deviation cannot be estimated. Add data, or use the empirical curve."
-        )
+        raise Refusal("both-constant", marker=sample.marker)
     for name, group, same in zip(("control", "case"), sample.groups, constant, strict=True):
+        about = {"marker": sample.marker, "model": spec.adjective, "group": name}
         if group.size < spec.fewest:
-            raise InputError(
-                f"Only {counted(group.size, name)} have a value of “{sample.marker}”, but the "
-                f"{spec.adjective} model needs {spec.fewest} in each group. {remedy}"
-            )
-        every = f"The marker “{sample.marker}” is {exact(group[0])} in every {name}, so the"
+            raise Refusal("few-subjects", size=group.size, fewest=spec.fewest, **about)
         if same and spec.separate_spreads:
-            raise InputError(f"{every} {spec.adjective} model has no variation to fit. {remedy}")
+            raise Refusal("group-constant", value=group[0], **about)
         if same and group[0] in (low, high):
-            raise InputError(f"{every} {spec.adjective} model has no estimate for them. {remedy}")
+            raise Refusal("group-at-limit", value=group[0], **about)
 
 
 def working(
     sample: TwoGroups, spec: Parametric, low: float | None = None, high: float | None = None
 ) -> Working:
-    """Raises `InputError` for data that the model cannot have produced, or cannot fit."""
+    """Raises `Refusal` for data that the model cannot have produced, or cannot fit."""
     family = spec.family
     if spec.truncated:
         from_zero = family == TRUNCATED_EXPONENTIAL and low is None and high is not None
         low, high = check_limits(0.0 if from_zero else low, high)
     elif low is not None or high is not None:
-        raise InputError(
-            f"The {spec.adjective} model has no limits. Clear the lower limit (--lower-limit) and "
-            "the upper limit (--upper-limit), or pick a truncated model."
-        )
+        raise Refusal("limits-unused", model=spec.adjective)
     else:
         _, low, high, _, _ = unbounded(family)
     _check_values(sample, spec, low, high)

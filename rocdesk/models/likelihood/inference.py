@@ -17,8 +17,15 @@ from rocdesk.kernels.likelihood.laws import Law
 from rocdesk.models.intervals.normal import normal_density
 from rocdesk.models.likelihood import exact_pivots
 from rocdesk.models.likelihood.families import Working, over_range
-from rocdesk.results.tree import Estimate
+from rocdesk.results.tree import Estimate, Method
 from rocdesk.task import Progress
+
+_METHODS: dict[str, Method] = {
+    "rstar": "rstar",
+    "rp": "likelihood-ratio",
+    "wald": "wald",
+    "exact": "exact",
+}
 
 WHOLE = (0.0, 1.0)
 _TRACE_POINTS = 60
@@ -200,6 +207,7 @@ class Profile:
             level=question.level,
             standard_error=error,
             p_value=question.p_value(self._test(method, null)),
+            method=_METHODS[method],
         )
 
     def trace(self, question: Question) -> Trace:

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.random import Generator
 
 from rocdesk.arrays import Floats, evenly_spaced
-from rocdesk.errors import InputError
 from rocdesk.models.mcmc.diagnostics import ESS_TARGET, Convergence, convergence
 from rocdesk.models.mcmc.store import Draws, Store, joined
+from rocdesk.models.refusal import Refusal
 from rocdesk.task import Progress, batches, in_parallel
 
 FIRST_DRAWS = 4000
@@ -106,9 +106,11 @@ def run_chains(
     chains = len(samplers)
     length = math.ceil((schedule.draws or FIRST_DRAWS) / chains)
     if length < _FEWEST_PER_CHAIN:
-        raise InputError(
-            f"{schedule.draws} draws are too few for {chains} chains. "
-            f"Ask for at least {_FEWEST_PER_CHAIN * chains}, or for fewer chains."
+        raise Refusal(
+            "few-draws",
+            draws=schedule.draws or FIRST_DRAWS,
+            chains=chains,
+            fewest=_FEWEST_PER_CHAIN * chains,
         )
     step = min(max(_WORK_PER_CALL // sweep_cost, 1), _MOST_SWEEPS_PER_CALL)
     most = min(max(_MOST_WORK // sweep_cost, 2 * FIRST_DRAWS), MOST_DRAWS)
@@ -149,10 +151,7 @@ def run_chains(
             kept += batch.stop - batch.start
             watch(so_far)
         if not np.isfinite(traces()).all():
-            raise InputError(
-                "The model cannot be computed: its draws overflow. Check the priors and any "
-                "limits for extreme values, or use the empirical curve."
-            )
+            raise Refusal("overflow")
         checks = [convergence(trace) for trace in traces()]
         run = Run(traces(), checks, schedule.draws or kept * chains)
         if schedule.draws or run.converged or run.draws >= most:

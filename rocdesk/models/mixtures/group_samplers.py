@@ -8,12 +8,12 @@ from numpy.random import Generator
 from scipy.special import gammaincinv
 
 from rocdesk.arrays import Floats
-from rocdesk.errors import InputError
 from rocdesk.kernels.mixtures.blocked_gibbs import blocked_sweeps
 from rocdesk.kernels.mixtures.heteroscedastic import heteroscedastic_sweeps
 from rocdesk.kernels.mixtures.marginal_gibbs import SPARES, marginal_sweeps
 from rocdesk.kernels.mixtures.state import Chain, Prior, Structure
 from rocdesk.models.mixtures.draws import Mixtures
+from rocdesk.models.refusal import Refusal
 
 SWEEPS = {"blocked": blocked_sweeps, "marginal": marginal_sweeps}
 MOST_COMPONENTS = 1000
@@ -131,10 +131,7 @@ class DirichletProcess:
                 sweeps,
             )
         except OverflowError:
-            raise InputError(
-                f"The mixture grew past {MOST_COMPONENTS:,} components. "
-                "Give the concentration a prior with a smaller mean (a / b)."
-            ) from None
+            raise Refusal("many-components", most=MOST_COMPONENTS) from None
         self.last_stick += last_stick
         return Mixtures.stacked(atoms, sizes)
 

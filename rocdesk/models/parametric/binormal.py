@@ -13,7 +13,6 @@ from scipy.special import ndtr, ndtri
 
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.two_groups import GROUP_NAMES, TwoGroups
-from rocdesk.errors import InputError
 from rocdesk.models.core.curves import (
     DISTRIBUTION_DRAWS,
     INNER_FPR,
@@ -26,7 +25,7 @@ from rocdesk.models.core.curves import (
 )
 from rocdesk.models.intervals.credible import limits, posterior_estimate
 from rocdesk.models.parametric import box_cox
-from rocdesk.results.formats import exact
+from rocdesk.models.refusal import Refusal
 from rocdesk.results.tree import Estimate
 from rocdesk.task import Progress
 
@@ -95,11 +94,7 @@ def fit(
     """If `transform`, each draw has its own Box-Cox power, so the limits allow for choosing it."""
     for name, values in zip(GROUP_NAMES, sample.groups, strict=True):
         if values[0] == values[-1]:
-            raise InputError(
-                f"“{sample.marker}” does not vary among the {name}: every value is "
-                f"{exact(values[0])}. The binormal model needs a spread in each group; use the "
-                "empirical curve instead."
-            )
+            raise Refusal("binormal-constant", marker=sample.marker, group=name, value=values[0])
     rng = np.random.default_rng(seed)
     powers = box_cox.draw_powers(sample, draws, rng, progress or Progress()) if transform else None
     if powers:

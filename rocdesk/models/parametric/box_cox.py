@@ -8,9 +8,8 @@ from scipy.special import exprel
 
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.two_groups import TwoGroups
-from rocdesk.errors import InputError
 from rocdesk.models.intervals.credible import limits_around
-from rocdesk.results.formats import exact
+from rocdesk.models.refusal import Refusal
 from rocdesk.results.tree import Estimate
 from rocdesk.task import Progress, in_parallel
 
@@ -49,16 +48,21 @@ class Powers:
 
     def estimate(self, level: float) -> Estimate:
         lower, upper = map(float, limits_around(self.powers[0], self.powers[1:], level))
-        return Estimate("Box–Cox power", float(self.powers[0]), lower, upper, "credible", level)
+        return Estimate(
+            "Box–Cox power",
+            float(self.powers[0]),
+            lower,
+            upper,
+            "credible",
+            level,
+            method="equal-tailed",
+        )
 
 
 def draw_powers(sample: TwoGroups, draws: int, rng: Generator, progress: Progress) -> Powers:
     """Draws follow the profile likelihood, on a grid that closes in on its peak."""
     if (lowest := min(values[0] for values in sample.groups)) <= 0:
-        raise InputError(
-            f"The Box–Cox transformation needs positive values, but “{sample.marker}” goes down "
-            f"to {exact(lowest)}. Add a constant to it, or use the mixture model instead."
-        )
+        raise Refusal("box-cox-not-positive", marker=sample.marker, lowest=lowest)
     centre = float(np.log(np.concatenate(sample.groups)).mean())
     logs = [np.log(values) - centre for values in sample.groups]
     sizes = np.array([each.size for each in logs])

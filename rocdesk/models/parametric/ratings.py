@@ -39,7 +39,14 @@ class RatingFit:
         p_value = float(2 * ndtr(-abs(probit) / error))
         spread = float(normal_density(probit) * error)
         return Estimate(
-            "AUC", area, lower, upper, level=level, standard_error=spread, p_value=p_value
+            "AUC",
+            area,
+            lower,
+            upper,
+            level=level,
+            standard_error=spread,
+            p_value=p_value,
+            method="probit-wald",
         )
 
     def parameters(self, level: float) -> dict[str, Estimate]:
@@ -57,6 +64,7 @@ class RatingFit:
                 self.a + shift,
                 level=level,
                 standard_error=errors[0],
+                method="wald",
             ),
             "b": Estimate(
                 "Slope b",
@@ -65,6 +73,7 @@ class RatingFit:
                 self.b * factor,
                 level=level,
                 standard_error=errors[1],
+                method="wald",
             ),
         }
 

@@ -175,7 +175,7 @@ class BivariateFit:
         linked = np.corrcoef(first, second)[0, 1] if np.ptp(first) and np.ptp(second) else 0.0
         one, other = map(proportions.measure_of, areas)
         _, lower, upper = proportions.difference(one, other, linked).tolist()
-        return replace(own, lower=lower, upper=upper, interval="confidence")
+        return replace(own, lower=lower, upper=upper, interval="confidence", method="mover")
 
     def correlation(self, group: int) -> Estimate:
         """Spearman's. It does not exist in a group where a marker hardly varies."""

@@ -10,7 +10,7 @@ from rocdesk.models.intervals import proportions
 from rocdesk.models.intervals.normal import critical_value
 from rocdesk.models.ranks import partial
 from rocdesk.models.ranks.comparison import NO_ERROR, Comparison, Contrast
-from rocdesk.results.tree import Estimate
+from rocdesk.results.tree import Estimate, Method
 from rocdesk.task import Progress
 
 _LARGEST_Z = 7.0  # beyond it, a level rounds to 1
@@ -27,8 +27,11 @@ def area_estimate(found: Comparison, index: int, level: float) -> Estimate:
         return found.area(index, level)
     area, variance = float(found.areas[index]), found.variance(index)
     sizes = found.sizes or [each.size for each in found.markers[index].segments]
+    method: Method = "partial-score-clusters" if found.sizes else "partial-score"
     wider = _widened(level, found.freedom) if found.sizes else level
-    return replace(partial.estimate(area, variance, sizes, found.span, wider), level=level)
+    return replace(
+        partial.estimate(area, variance, sizes, found.span, wider), level=level, method=method
+    )
 
 
 @dataclass(frozen=True)

@@ -177,7 +177,9 @@ class Comparison:
         if not subjects:
             return empirical.area_estimate(marker.curve, level)
         design = _cluster_design(marker, subjects)
-        return scaled_score.estimate(float(self.areas[i]), self.variance(i), design, level)
+        return scaled_score.estimate(
+            float(self.areas[i]), self.variance(i), design, level, "scaled-score-clusters"
+        )
 
     def _satterthwaite(self, contrasts: Floats) -> float:
         """Of uncorrelated contrasts with variance 1, a row each (Krishnamoorthy and Yu, 2004)."""

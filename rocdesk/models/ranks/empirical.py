@@ -11,7 +11,7 @@ from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.models.core.curves import Curve, Distribution, Fit, Grid, Roc
 from rocdesk.models.intervals import scaled_score
 from rocdesk.models.intervals.binomial import wilson
-from rocdesk.models.intervals.normal import critical_value, two_sided_p
+from rocdesk.models.intervals.normal import critical_value
 from rocdesk.models.intervals.scaled_score import Design
 from rocdesk.results.tree import Estimate
 from rocdesk.task import Progress, in_parallel
@@ -40,9 +40,6 @@ class Segments:
 
 @dataclass(frozen=True)
 class EmpiricalFit(Fit):
-    """`auc` has the scaled score interval, and `delong` the plain one."""
-
-    delong: Estimate
     segments: Segments
 
 
@@ -188,20 +185,6 @@ def area_estimate(curve: Segments, level: float) -> Estimate:
     return estimate_from_parts(curve, area, parts, design(curve), level)
 
 
-def delong_estimate(auc: Estimate) -> Estimate:
-    """The plain Wald interval and test. They do not exist without a standard error."""
-    area, error = auc.estimate or 0.0, auc.standard_error
-    if error is None:
-        return Estimate(auc.label, area, level=auc.level)
-    reach = critical_value(auc.level) * error
-    return replace(
-        auc,
-        lower=max(area - reach, 0.0),
-        upper=min(area + reach, 1.0),
-        p_value=two_sided_p((area - 0.5) / error),
-    )
-
-
 def fit(sample: TwoGroups, level: float) -> EmpiricalFit:
     curve = segments(sample)
     auc = area_estimate(curve, level)
@@ -215,6 +198,5 @@ def fit(sample: TwoGroups, level: float) -> EmpiricalFit:
         auc=auc,
         roc=drawn_roc(curve, level),
         distributions=lambda grid: [distribution(values, grid) for values in sample.groups],
-        delong=delong_estimate(auc),
         segments=curve,
     )

@@ -63,7 +63,13 @@ def estimate(
     lower, upper = span.width * float(lows[0]), span.width * float(highs[1])
     error = variance**0.5 if variance > SAME_RATE**2 else None
     return Estimate(
-        "Partial AUC", span.width * share, lower, upper, level=level, standard_error=error
+        "Partial AUC",
+        span.width * share,
+        lower,
+        upper,
+        level=level,
+        standard_error=error,
+        method="partial-score",
     )
 
 
@@ -108,4 +114,11 @@ def reading(curve: Segments, focus: str, target: float, level: float) -> Estimat
     own, fpr = facing(curve, focus), np.array([1 - target + SAME_RATE])
     height = own.sensitivity_at(fpr)
     lower, upper = empirical.band(own, fpr, height, level)
-    return Estimate("", round(float(height[0]), 10), float(lower[0]), float(upper[0]), level=level)
+    return Estimate(
+        "",
+        round(float(height[0]), 10),
+        float(lower[0]),
+        float(upper[0]),
+        level=level,
+        method="curve-point",
+    )

@@ -105,7 +105,7 @@ class HeldOut:
         value, influences = float(self.placements[:, self.is_case].mean()), self._influences()
         variance = self.inflation * sum(float(each @ each) for each in influences)
         design = Design(influences[0].size, influences[1].size, float(self.untied.mean()))
-        return scaled_score.estimate(value, variance, design, level)
+        return scaled_score.estimate(value, variance, design, level, "scaled-score-cross-validated")
 
     def gain(self, other: "HeldOut", level: float) -> Estimate:
         """The two AUCs' intervals, joined by their correlation (Zou and Donner, 2008).
@@ -117,7 +117,7 @@ class HeldOut:
         correlation /= np.sqrt(self.inflation * other.inflation)
         first, second = (proportions.measure_of(each.auc(level)) for each in (self, other))
         gain, lower, upper = proportions.difference(first, second, correlation).tolist()
-        return Estimate("Gain in AUC", gain, lower, upper, level=level)
+        return Estimate("Gain in AUC", gain, lower, upper, level=level, method="mover")
 
     def roc(self, level: float) -> Roc:
         """Percentiles put the folds on one scale. No cut-off of the final rule belongs to it."""

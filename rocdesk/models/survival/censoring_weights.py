@@ -7,7 +7,7 @@ subject still followed 1 / G(t). Censoring may depend on the marker, so each str
 can have a G of its own.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import ndtr
@@ -162,4 +162,4 @@ class CensoringWeights:
         ties = np.bincount(self._ranks[weights > 0])
         design = Design(counts[0], counts[1], empirical.tie_correction(ties))
         auc = empirical.estimate_from_parts(curve, area, parts, design, level)
-        return Weighted(auc, curve)
+        return Weighted(replace(auc, method="scaled-score-weighted"), curve)

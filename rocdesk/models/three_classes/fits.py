@@ -9,7 +9,6 @@ from scipy.special import ndtr, stdtrit
 
 from rocdesk.arrays import Floats, Integers, evenly_spaced
 from rocdesk.data.samples.classes import ThreeClasses
-from rocdesk.errors import InputError
 from rocdesk.models.core.curves import DISTRIBUTION_DRAWS
 from rocdesk.models.core.polygons import closed
 from rocdesk.models.core.scale import spread_ties
@@ -22,9 +21,9 @@ from rocdesk.models.polya import trees
 from rocdesk.models.polya.trees import TreePosterior, TreeSettings
 from rocdesk.models.ranks import empirical
 from rocdesk.models.ranks.resampling import redrawn_rates, seeded_calls
+from rocdesk.models.refusal import Refusal
 from rocdesk.models.three_classes import surface
 from rocdesk.models.three_classes.surface import PAIRS, Shares
-from rocdesk.results.formats import exact
 from rocdesk.results.tree import Estimate, IntervalKind
 from rocdesk.task import Progress, batches
 
@@ -236,10 +235,12 @@ def fit_trinormal(
     """As `binormal`: sample moments for the estimates, and the exact posterior for the limits."""
     for name, values in zip(sample.names, sample.groups, strict=True):
         if values[0] == values[-1]:
-            raise InputError(
-                f"“{sample.marker}” does not vary where {sample.status} = {name}: every value is "
-                f"{exact(values[0])}. The trinormal model needs a spread in each class; use the "
-                "empirical surface instead."
+            raise Refusal(
+                "trinormal-constant",
+                marker=sample.marker,
+                status=sample.status,
+                group=name,
+                value=values[0],
             )
     draws, rng = draws or DRAWS, np.random.default_rng(seed)
     groups = binormal.normal_groups(sample.pair(0, 1), draws, rng)

@@ -89,7 +89,9 @@ def volume_estimate(shares: Shares, sample: ThreeClasses, level: float) -> Estim
     placements = (_first_placements(below), _middle_placements(below), mirrored)
     squares = [np.diff(own) @ (x - volume) ** 2 for own, x in zip(below, placements, strict=True)]
     design = replace(empirical.design(empirical.segments(weakest_pair(sample))), chance=CHANCE)
-    estimate = scaled_score.estimate(volume, float(np.sum(squares / (sizes - 1))), design, level)
+    estimate = scaled_score.estimate(
+        volume, float(np.sum(squares / (sizes - 1))), design, level, "scaled-score-volume"
+    )
     return replace(estimate, label="VUS", p_value=None)
 
 

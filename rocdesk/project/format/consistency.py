@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rocdesk.analyses.framework.analysis import INTERVALS
 from rocdesk.data.table import size
 from rocdesk.data.table.column import KINDS
 from rocdesk.data.table.dataset import SHAPES, Dataset
@@ -16,6 +17,8 @@ from rocdesk.results.editing import ACCEPTS
 
 
 def check_project(project: Project) -> None:
+    if project.intervals not in INTERVALS.choices:
+        raise codec.Unknown(f"{project.intervals} intervals")
     for dataset in project.datasets.values():
         _check_dataset(dataset)
     for key, saved in project.saved_columns.items():

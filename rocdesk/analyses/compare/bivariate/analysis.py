@@ -8,9 +8,9 @@ from rocdesk.analyses.compare import screen
 from rocdesk.analyses.compare.bivariate import figures
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.analysis import Analysis, Level, Seed
+from rocdesk.analyses.framework.interval_methods import OWN
 from rocdesk.analyses.shared import cautions, sampling
 from rocdesk.analyses.shared.figures.roc import band_caption
-from rocdesk.analyses.shared.sentences.empirical import SCORE
 from rocdesk.analyses.shared.tables import estimates_table
 from rocdesk.data.samples.panel import Panel, PanelRoles, Series, paired
 from rocdesk.data.samples.two_groups import GROUP_NAMES, TwoGroups
@@ -100,14 +100,7 @@ def _methods(fit: BivariateFit, panel: Panel, options: Options) -> str:
         "a distribution drawn from that many subjects.",
         sampling.methods(fit.run, options, sampler, watched),
         writeup.credible(options.level),
-        *(
-            f"Since the groups hardly overlapped for {each.name}, its limits are {SCORE}."
-            for each, area in zip(panel.series, fit.areas, strict=True)
-            if area.interval == "confidence"
-        ),
-        fit.difference.interval == "confidence"
-        and "The limits of the difference were recovered from those of the two AUCs and their "
-        "posterior correlation (Zou and Donner, 2008).",
+        f"This form of the model, with those corrections, is {OWN}.",
     )
 
 

@@ -1,5 +1,6 @@
 """Partial areas, readings and simultaneous bands of a fitted curve, whichever method made it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -49,16 +50,26 @@ class PartOptions(SpanOptions):
 
 
 def parts_tables(
-    fit: Fit, sample: TwoGroups, options: PartOptions, level: float
+    fit: Fit,
+    sample: TwoGroups,
+    options: PartOptions,
+    level: float,
+    as_chosen: Callable[[Estimate, float], Estimate],
 ) -> tuple[dict[str, Estimate], list[Table]]:
-    """Where a model leaves no doubt at all, the empirical curve's estimate stands in."""
+    """The partial area and the readings that the options ask for, and their tables.
+
+    Where a model leaves no doubt at all, the empirical curve's estimate stands in. `as_chosen`
+    gives an empirical area, of at most the given size, the chosen kind of interval.
+    """
     if not options.reads_curve:
         return {}, []
     curve = fit.segments if isinstance(fit, empirical.EmpiricalFit) else empirical.segments(sample)
     areas, readings = {}, {}
     if span := options.span:
         raw = curve_draws.summary(fit, lambda curves: curves.areas(span), level)
-        raw = replace(raw or partial.area(curve, span, level), label="Partial AUC, raw")
+        raw = replace(
+            raw or as_chosen(partial.area(curve, span, level), span.width), label="Partial AUC, raw"
+        )
         names = ("pauc", "pauc_normalised", "pauc_mcclish")
         areas = dict(zip(names, (raw, *partial.rescaled(raw, span)), strict=True))
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rocdesk.analyses.framework import writeup
+from rocdesk.analyses.framework.interval_methods import OWN
 from rocdesk.analyses.shared import sampling
 from rocdesk.analyses.shared.figures.roc import (
     GROUPS,
@@ -120,7 +121,7 @@ def model(fit: MixtureFit, options: MixtureOptions) -> str:
         masses
         and "The shares of these parts had a Dirichlet prior with all parameters 1/3. A case and a "
         "control in the same point mass counted as a tie, worth one half, so the curve is that of "
-        "the test as it was measured.",
+        f"the test as it was measured. This form of the model is {OWN}.",
         limits.partly_known
         and "Values known only to lie beyond a looser limit were treated as censored, with the "
         "limit taken to be unrelated to the value.",

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from rocdesk.analyses.framework.analysis import ADVANCED, Level, Seed
+from rocdesk.analyses.framework.analysis import ADVANCED, Intervals, Level, Seed
 from rocdesk.analyses.shared import sampling
 from rocdesk.analyses.shared.curves.parts import PartOptions
 from rocdesk.analyses.shared.figures.roc import marker_grid, positive_rule, roc_figure
@@ -52,7 +52,7 @@ QUICK_SIZES = {"dpm": 5000, "polya-tree": 500_000, "bayesian-bootstrap": 50_000}
 
 
 @dataclass(frozen=True, kw_only=True)
-class PooledOptions(PartOptions, Seed, Level, TwoGroupRoles):
+class PooledOptions(Intervals, PartOptions, Seed, Level, TwoGroupRoles):
     """Each analysis declares `overlay` with `overlay_option`."""
 
     overlay: tuple[str, ...] = ()

@@ -29,9 +29,11 @@ from rocdesk.task import Progress
 DISTRIBUTIONS = "The marker in each group"
 
 
-def _for_display(fit: Fit, sample: TwoGroups, curve: empirical.Segments) -> Fit:
+def _for_display(
+    fit: Fit, sample: TwoGroups, curve: empirical.Segments, options: PooledOptions
+) -> Fit:
     if isinstance(fit, empirical.EmpiricalFit):
-        return fit
+        return replace(fit, auc=options.area(fit.auc))
     roc = empirical.attainable(fit.roc, curve)
     return replace(fit, auc=without_false_certainty(fit.auc, sample), roc=roc)
 
@@ -92,12 +94,14 @@ def pooled_result(
     """
     level, grid = options.level, marker_grid(sample)
     curve = fit.segments if isinstance(fit, empirical.EmpiricalFit) else empirical.segments(sample)
-    parts, part_tables = parts_tables(fit, sample, options, level)
+    parts, part_tables = parts_tables(fit, sample, options, level, options.area)
     if options.band == "simultaneous":
         fit = replace(fit, roc=simultaneous(fit, sample, level))
-    shown, distributions = _for_display(fit, sample, curve), fit.distributions(grid)
+    shown, distributions = _for_display(fit, sample, curve, options), fit.distributions(grid)
     overlays = {
-        name: _for_display(DEFAULT_FITS[name](sample, level, options.seed, progress), sample, curve)
+        name: _for_display(
+            DEFAULT_FITS[name](sample, level, options.seed, progress), sample, curve, options
+        )
         for name in options.overlay
     }
     compared = {title: shown} | {METHODS[name]: each for name, each in overlays.items()}
@@ -130,11 +134,11 @@ def pooled_result(
         ],
         warnings=[
             *cautions.direction(sample, shown.auc),
-            *cautions.separation(sample, scored=shown.auc != fit.auc),
+            *cautions.separation(sample, scored=shown.auc.method == "newcombe"),
             *warnings,
             *misfit,
         ],
-        methods=pooled_text.methods(sample, methods, fit, shown.auc, options, parts),
+        methods=pooled_text.methods(sample, methods, fit, options, parts),
         findings=pooled_text.findings(sample, estimates, options, parts, findings),
         draws={} if fit.auc_draws is None else {"auc": fit.auc_draws},
     )

@@ -6,8 +6,6 @@ from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.writeup import paragraph, stated
 from rocdesk.analyses.shared.pooled.methods import PooledOptions
 from rocdesk.analyses.shared.sentences.empirical import (
-    PARTIAL_INTERVAL,
-    SCORE,
     bootstrap_findings,
     partial_area,
 )
@@ -36,7 +34,6 @@ _OVERLAYS = {
 
 
 def _parts_methods(fit: Fit, options: PooledOptions, parts: Mapping[str, Estimate]) -> str:
-    empirical_keys = [key for key, each in parts.items() if each.interval == "confidence"]
     is_model = fit.roc.inner_draws is not None
     band = ""
     if options.band == "simultaneous":
@@ -51,14 +48,9 @@ def _parts_methods(fit: Fit, options: PooledOptions, parts: Mapping[str, Estimat
     return paragraph(
         options.span and partial_area(options.span),
         is_model
-        and bool(empirical_keys)
+        and any(each.interval == "confidence" for each in parts.values())
         and "Where the posterior of a part of the curve had no spread, the empirical curve's "
         "estimate and confidence interval are reported.",
-        "pauc" in empirical_keys and PARTIAL_INTERVAL,
-        any("[" in key for key in empirical_keys)
-        and "Intervals at fixed points of the empirical curve combined Wilson's interval (Wilson, "
-        "1927) for one group with the movement of the curve across the binomial error of the "
-        "other.",
         band,
     )
 
@@ -67,18 +59,14 @@ def methods(
     sample: TwoGroups,
     model: str,
     fit: Fit,
-    shown: Estimate,
     options: PooledOptions,
     parts: Mapping[str, Estimate],
 ) -> str:
-    """`model` describes the fit, whose AUC is `shown` as it is or with the score interval."""
+    """`model` describes the fit."""
     others = series("{} ({})".format(*_OVERLAYS[name]) for name in options.overlay)
     return paragraph(
         writeup.design(sample),
         model,
-        shown.interval != fit.auc.interval
-        and "Because the posterior put the AUC at the end of its range with next to no spread, its "
-        f"confidence interval is {SCORE} instead.",
         _parts_methods(fit, options, parts),
         others and f"The curve was also estimated, under default settings, with {others}.",
     )

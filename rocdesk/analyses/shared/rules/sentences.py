@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from rocdesk.analyses.framework import writeup
+from rocdesk.analyses.framework.interval_methods import OWN
 from rocdesk.analyses.shared.rules.tables import MEASURES
 from rocdesk.data.text.lists import series
 from rocdesk.models.decisions.optima import FEWEST_MISCLASSIFIED
@@ -12,7 +13,7 @@ from rocdesk.results.tree import Estimate
 STOOD_IN = (
     f"Where fewer than {FEWEST_MISCLASSIFIED} subjects of either neighbouring group lay on the "
     "wrong side of a cut-off, its credible interval would be too narrow, and a confidence interval "
-    "from as many ordinary stratified bootstrap samples is given instead."
+    f"from as many ordinary stratified bootstrap samples is given instead. This rule is {OWN}."
 )
 
 
@@ -22,14 +23,6 @@ def predictive_values(prevalence: float | None) -> str:
     return (
         "Predictive values were derived by Bayes's theorem for a prevalence of "
         f"{formats.percent(prevalence)}, taken as known."
-    )
-
-
-def counted(level: float) -> str:
-    return (
-        f"The {formats.percent(level)} confidence intervals of observed sensitivities and "
-        f"specificities are {writeup.WILSON}, and those of likelihood ratios were recovered from "
-        "them by the method of variance estimates recovery (Donner and Zou, 2012)."
     )
 
 

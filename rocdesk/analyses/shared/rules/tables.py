@@ -4,15 +4,26 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from rocdesk.analyses.framework import interval_methods
 from rocdesk.analyses.shared.rules.wording import edge_text, looser_of
 from rocdesk.analyses.shared.tables import by_columns, by_label, estimates_table, long_table
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.models.decisions.rules import Rules, positives
 from rocdesk.models.intervals import proportions
-from rocdesk.models.intervals.proportions import Measure
+from rocdesk.models.intervals.proportions import Counted, Measure
 from rocdesk.results import formats
-from rocdesk.results.tree import Cell, Estimate, Interval, Number, SheetColumn, Style, Table
+from rocdesk.results.tree import (
+    Cell,
+    Estimate,
+    Interval,
+    IntervalKind,
+    Method,
+    Number,
+    SheetColumn,
+    Style,
+    Table,
+)
 
 RATES = ("sensitivity", "specificity")
 # Each measure's name, column heading and format.
@@ -43,25 +54,23 @@ def _defined(values: Floats) -> list[float | None]:
 
 
 def estimates_at(
-    measures: Mapping[str, Measure], index: int, level: float, modelled: bool
+    measures: Mapping[str, Measure], index: int, level: float, methods: Mapping[str, Method]
 ) -> dict[str, Estimate]:
     found = {}
     for name, measure in measures.items():
         value, lower, upper = _defined(measure[:, index])
-        found[name] = Estimate(
-            MEASURES[name][0], value, lower, upper, "credible" if modelled else "confidence", level
-        )
+        kind: IntervalKind = "credible" if methods[name] == "equal-tailed" else "confidence"
+        label = MEASURES[name][0]
+        found[name] = Estimate(label, value, lower, upper, kind, level, method=methods[name])
     return found
 
 
 def counted_estimates(
-    found: int, false: int, cases: int, controls: int, prevalence: float | None, level: float
+    found: int, false: int, cases: int, controls: int, prevalence: float | None, counted: Counted
 ) -> dict[str, Estimate]:
-    sensitivity = proportions.proportion(np.array([found / cases]), cases, level)
-    specificity = proportions.proportion(np.array([1 - false / controls]), controls, level)
-    return estimates_at(
-        proportions.from_rates(sensitivity, specificity, prevalence), 0, level, False
-    )
+    fpr, sensitivity = np.array([[false / controls], [found / cases]])
+    measures = counted.measures(fpr, sensitivity, controls, cases, prevalence)
+    return estimates_at(measures, 0, counted.level, counted.methods)
 
 
 def prevalence_note(prevalence: float | None) -> str:
@@ -103,14 +112,14 @@ def every_cutoff(rules: Rules, prevalence: float | None, level: float) -> Table:
     note = prevalence_note(prevalence)
     if rules.fpr.size <= MOST_WITH_LIMITS:
         interval = formats.interval_heading(level, "credible" if rules.draws else "confidence")
-        for name, (value, lower, upper) in rules.measures(
-            np.arange(real.start, real.stop), prevalence, level
-        ).items():
+        measures = rules.measures(np.arange(real.start, real.stop), prevalence, level)
+        for name, (value, lower, upper) in measures.items():
             _, short, style = MEASURES[name]
             columns += [
                 (short, SheetColumn(value, style)),
                 (interval, SheetColumn(lower, style, upper)),
             ]
+        note += f" {interval_methods.named(rules.methods(level)[name] for name in measures)}"
     else:
         fpr, sensitivity = rules.fpr[real], rules.sensitivity[real]
         values = {"Sensitivity": sensitivity, "Specificity": 1 - fpr}
@@ -139,7 +148,7 @@ def zones_table(
     edges: Sequence[float],
     names: Sequence[str],
     prevalence: float | None,
-    level: float,
+    counted: Counted,
     note: str,
 ) -> tuple[Table, list[Estimate]]:
     """Likelihood ratios of zones, from the healthiest. Each of `edges` starts one."""
@@ -148,10 +157,9 @@ def zones_table(
         -np.diff([values.size, *positives(values, sample.sign, np.array(edges)), 0])
         for values in sample.groups
     ]
-    controls, cases = (
-        proportions.proportion(each / each.sum(), each.sum(), level) for each in counts
-    )
-    ratios = proportions.ratio(cases, controls)
+    level, method = counted.level, counted.methods["lr_positive"]
+    controls, cases = sample.controls.size, sample.cases.size
+    ratios = counted.ratio(counts[1] / cases, cases, counts[0] / controls, controls)
     texts = [edge_text(sample, edge) for edge in edges]
     starts = [f"{'≥' if rising else '≤'} {text}" for text in texts]
     stops = [f"{'<' if rising else '>'} {text}" for text in texts]
@@ -172,7 +180,14 @@ def zones_table(
             Number(p, "proportion") for p in proportions.risk(ratios[0], prevalence).tolist()
         ]
     estimates = [
-        Estimate(f"Likelihood ratio of {sample.marker} {zone}", value, low, high, level=level)
+        Estimate(
+            f"Likelihood ratio of {sample.marker} {zone}",
+            value,
+            low,
+            high,
+            level=level,
+            method=method,
+        )
         for zone, (value, low, high) in zip(zones, map(_defined, ratios.T), strict=True)
     ]
-    return by_columns(title, columns, note), estimates
+    return by_columns(title, columns, f"{note} {interval_methods.named([method])}"), estimates

@@ -13,27 +13,9 @@ ESTIMATED = (
     f"The {writeup.AUC} was estimated from the empirical curve, with a tie between a case and a "
     "control counting one half."
 )
-TWO_SIDED = "The test against an AUC of 0.5 was two-sided, and inverted the interval."
+TWO_SIDED = "The test against an AUC of 0.5 was two-sided."
 _BOOTSTRAPS = {"percentile": "percentile", "bca": "BCa"}
 _SPELT_OUT = {"percentile": "percentile", "bca": "bias-corrected accelerated (BCa)"}
-PARTIAL_INTERVAL = (
-    "The interval of an empirical partial area is Wilson's (Wilson, 1927) at the effective sample "
-    "size implied by its estimated variance, with a small-sample correction."
-)
-
-
-BAMBER = "the unbiased variance of the Mann–Whitney statistic (Bamber, 1975)"
-OBUCHOWSKI = "Obuchowski's variance for clustered data (Obuchowski, 1997)"
-
-
-def interval(level: float, variance: str = BAMBER, of: str = "an empirical AUC") -> str:
-    """The scaled score interval, with its formula, since it is not published."""
-    return (
-        f"The {formats.percent(level)} confidence interval of {of} is {SCORE}, widened where the "
-        "data were more variable than it assumes: it holds every θ with (estimate − θ)² ≤ z² k "
-        "V(θ), where V is Newcombe's variance, reduced for ties, and k is the ratio of "
-        f"{variance} to V(estimate), or 1 if that is more. This scaling is rocdesk's own."
-    )
 
 
 def _resampled(estimates: Mapping[str, Estimate]) -> dict[str, Estimate]:

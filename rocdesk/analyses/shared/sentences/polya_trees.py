@@ -1,5 +1,6 @@
 """Manuscript sentences on a mixture of finite Polya trees."""
 
+from rocdesk.analyses.framework.interval_methods import OWN
 from rocdesk.analyses.framework.writeup import paragraph
 from rocdesk.analyses.shared import sampling
 from rocdesk.analyses.shared.sentences import scale
@@ -54,6 +55,7 @@ def details(
         f"Each tree had {formats.counted(settings.levels, 'level')}, with Beta(c j², c j²) branch "
         "probabilities at level j, and was centred on a normal distribution. The priors, for each "
         f"group, were {listed}.",
+        f"These priors, and the treatment of the scale and of ties, are {OWN}.",
         sampling.methods(
             posterior.run,
             options,

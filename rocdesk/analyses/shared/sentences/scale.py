@@ -2,6 +2,7 @@
 
 import math
 
+from rocdesk.analyses.framework.interval_methods import OWN
 from rocdesk.models.core.scale import Scale
 from rocdesk.models.mixtures.point_masses import Between
 from rocdesk.results.formats import general
@@ -35,6 +36,7 @@ def transformed(scale: Scale) -> str:
     if formula(scale) == "x":
         return "standardised"
     return (
-        f"transformed from x to {formula(scale)}, a function chosen from the pooled values and "
+        f"transformed from x to {formula(scale)}, a function chosen from the pooled values by "
+        f"{OWN} rule (the gentlest that brings their central quantiles close to a normal's) and "
         "then treated as fixed, and standardised"
     )

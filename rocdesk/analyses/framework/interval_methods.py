@@ -1,0 +1,222 @@
+"""The name of every interval method, and its sentence in a methods paragraph.
+
+A method that is rocdesk's own says so, and gives its formula. docs/validation/own-methods.md
+compares each of those with its published rivals.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rocdesk.data.text.lists import series
+from rocdesk.results import formats
+from rocdesk.results.tree import Estimate, Method
+
+
+class Wording(NamedTuple):
+    """`name` is for a table's note. In `sentence`, {interval} is such as "95% confidence interval".
+
+    A method without a sentence is described by its analysis, together with its settings.
+    """
+
+    name: str
+    sentence: str = ""
+    is_own: bool = False
+
+
+def _scaled_score(of: str, variance: str, sizes: str = "") -> Wording:
+    return Wording(
+        "the scaled score interval",
+        f"The {{interval}} of {of} is Newcombe's score interval (Newcombe, 2006), widened where "
+        "the data were more variable than it assumes: it holds every θ with (estimate − θ)² ≤ z² k "
+        f"V(θ), where V is Newcombe's variance{sizes}, reduced for ties, and k is the ratio of "
+        f"{variance} to V(estimate), or 1 if that is more. Any p value inverts it.",
+        is_own=True,
+    )
+
+
+def _partial_score(clusters: str = "") -> Wording:
+    return Wording(
+        "Wilson's interval at an effective sample size",
+        "The {interval} of an empirical partial area is Wilson's (Wilson, 1927) for p, its share "
+        "of the range's width w, at the size (p(1 − p) + u/4)/(v + u²/8), with the lower limit "
+        "computed from p(1 − a/2). Here v is the variance of p, a = 1/(wm + 1), u = a + 1/(n + 1), "
+        "and m and n are the sizes of the group that defines the range and of the "
+        f"other{clusters}.",
+        is_own=True,
+    )
+
+
+_OBUCHOWSKI = "Obuchowski's variance for clustered data (Obuchowski, 1997)"
+_MOVER = "the method of variance estimates recovery"
+METHODS: dict[Method, Wording] = {
+    "equal-tailed": Wording("equal-tailed, from the posterior draws"),
+    "scaled-score": _scaled_score(
+        "an empirical AUC", "the Mann–Whitney statistic's unbiased variance (Bamber, 1975)"
+    ),
+    "scaled-score-clusters": _scaled_score(
+        "an empirical AUC", _OBUCHOWSKI, " for the groups' sizes over their design effects"
+    ),
+    "scaled-score-weighted": _scaled_score(
+        "a weighted AUC",
+        "the influence functions' variance, which allows for estimating the weights,",
+        " for Kish's effective sizes",
+    ),
+    "scaled-score-cross-validated": _scaled_score(
+        "a cross-validated AUC",
+        "the influence functions' variance (LeDell et al., 2015), times min(3, 1 + (K − 1)(1 − r)) "
+        "for K folds whose scores have a mean correlation of r,",
+    ),
+    "scaled-score-volume": _scaled_score(
+        "the VUS", "the placement values' variance", " for the smaller pair of neighbouring classes"
+    ),
+    "newcombe": Wording(
+        "Newcombe's score interval",
+        "Where the groups did not overlap, or a credible interval lay within 0.001 of 0 or 1 or "
+        "was narrower than 0.1/n for n subjects in the smaller group, Newcombe's {interval} "
+        "(Newcombe, 2006) took its place if that was wider.",
+        is_own=True,
+    ),
+    "delong": Wording(
+        "DeLong's",
+        "The {interval}s and tests of empirical areas and their differences are Wald's, with "
+        "DeLong's variance (DeLong et al., 1988).",
+    ),
+    "obuchowski": Wording(
+        "Wald's, with Obuchowski's variance",
+        f"The {{interval}}s and tests of empirical areas are Wald's, with {_OBUCHOWSKI}.",
+    ),
+    "wald": Wording("Wald's"),
+    "probit-wald": Wording("Wald's on the probit scale"),
+    "percentile": Wording("the percentile bootstrap"),
+    "bca": Wording("the BCa bootstrap"),
+    "partial-score": _partial_score(),
+    "partial-score-clusters": _partial_score(
+        f", in subjects; v is {_OBUCHOWSKI}, and Student's t takes the place of z"
+    ),
+    "curve-point": Wording(
+        "Wilson's interval, joined with the other group's error",
+        "Each limit of the {interval} at a fixed point of the empirical curve lies √(a² + b²) from "
+        "the estimate (Zou and Donner, 2008), where a is the distance to Wilson's limit (Wilson, "
+        "1927) for one group, and b how far the curve moves across the binomial error of the "
+        "other.",
+        is_own=True,
+    ),
+    "delong-t": Wording(
+        "DeLong's, with t on Satterthwaite's degrees of freedom",
+        "The {interval}s and tests of differences used DeLong's variance (DeLong et al., 1988), "
+        "with a t distribution on Satterthwaite's degrees of freedom.",
+    ),
+    "obuchowski-t": Wording(
+        "Obuchowski's, with t",
+        f"The {{interval}}s and tests of differences used {_OBUCHOWSKI}, with a t distribution on "
+        "one degree of freedom fewer than the smaller group had subjects.",
+    ),
+    "margin-t": Wording(
+        "a t interval with the variance at the margin",
+        "For non-inferiority, the variance of the difference A₁ − A₂ was multiplied by (g(A₀) + "
+        "g(A₂))/(g(A₁) + g(A₂)) where that exceeded 1, with g(A) = A(1 − A) and A₀ the larger of "
+        "0.5 and A₂ less the margin.",
+        is_own=True,
+    ),
+    "mover": Wording(
+        "MOVER",
+        f"The {{interval}} of a difference in AUC was recovered from those of its terms and their "
+        f"correlation, by {_MOVER} (MOVER; Zou and Donner, 2008).",
+    ),
+    "mover-partial": Wording(
+        "MOVER, adjusted for few subjects in the range",
+        "The {interval} of a difference of partial areas was recovered from theirs (Zou and "
+        "Donner, 2008), each taken at the level where z equals Student's t, with a positive "
+        "correlation multiplied by k/(k + 1) for k subjects in the range; p values invert it.",
+        is_own=True,
+    ),
+    "wilson": Wording(
+        "Wilson's for proportions",
+        "The {interval}s of observed proportions are Wilson's score intervals (Wilson, 1927).",
+    ),
+    "wilson-corrected": Wording(
+        "Wilson's around the corrected value",
+        "The {interval} of an optimism-corrected rate is Wilson's (Wilson, 1927) at that rate and "
+        "the group's size.",
+        is_own=True,
+    ),
+    "mover-ratio": Wording(
+        "MOVER for likelihood ratios",
+        f"The {{interval}}s of likelihood ratios were recovered from Wilson's by {_MOVER} (MOVER; "
+        "Donner and Zou, 2012).",
+    ),
+    "bayes-mover": Wording(
+        "Bayes's theorem on the ratios' limits for predictive values",
+        "The limits of predictive values follow from those of the likelihood ratios.",
+    ),
+    "clopper-pearson": Wording(
+        "Clopper and Pearson's for proportions",
+        "The {interval}s of observed proportions are exact (Clopper and Pearson, 1934).",
+    ),
+    "log-ratio": Wording(
+        "the log method for likelihood ratios",
+        "The {interval}s of likelihood ratios are by the log method (Simel et al., 1991).",
+    ),
+    "bayes-logit": Wording(
+        "the standard logit method for predictive values",
+        "The {interval}s of predictive values are standard logit intervals "
+        "(Mercaldo et al., 2007).",
+    ),
+    "cutoff-score": Wording(
+        "the inverted binomial score test for a target's cut-off",
+        "The {interval}s of the rule-out and rule-in cut-offs inverted the binomial score test.",
+    ),
+    "cutoff-percentile": Wording("percentiles of the resampled optimum"),
+    "precision-union": Wording(
+        "the union of Wilson's and the Bayesian bootstrap's",
+        "The {interval} of the average precision spans both Wilson's (Wilson, 1927) for the number "
+        "of cases and the Bayesian bootstrap's (Rubin, 1981), whose lower limit adds one control "
+        "above all others.",
+        is_own=True,
+    ),
+    "precision-cautious": Wording(
+        "the Bayesian bootstrap's, with one more control for the lower limit",
+        "The {interval} of the average precision is the Bayesian bootstrap's (Rubin, 1981), but "
+        "its lower limit adds one control above all others.",
+        is_own=True,
+    ),
+    "mover-benefit": Wording(
+        "MOVER",
+        f"The {{interval}}s of net benefit were recovered, by {_MOVER} (MOVER; Zou and Donner, "
+        "2008), from Wilson's score intervals (Wilson, 1927) for the true and false positives.",
+    ),
+    "rstar": Wording("the modified signed likelihood ratio r*"),
+    "likelihood-ratio": Wording("the likelihood ratio"),
+    "exact": Wording("an exact pivot"),
+}
+OWN = "rocdesk's own"
+
+
+def _with_limits(estimates: Iterable[Estimate]) -> dict[Method, Estimate]:
+    """One estimate of each method, in the order of their first use."""
+    found: dict[Method, Estimate] = {}
+    for each in estimates:
+        if each.method and (each.lower is not None or each.upper is not None):
+            found.setdefault(each.method, each)
+    return found
+
+
+def named(methods: Iterable[Method]) -> str:
+    """The sentence that ends a table's note."""
+    wordings = (METHODS[each] for each in methods)
+    names = dict.fromkeys(f"{x.name} ({OWN})" if x.is_own else x.name for x in wordings)
+    return f"Intervals: {series(names)}." if names else ""
+
+
+def note(estimates: Iterable[Estimate]) -> str:
+    return named(_with_limits(estimates))
+
+
+def sentences(estimates: Iterable[Estimate]) -> list[str]:
+    """For a methods paragraph: one on each method that gave one of these intervals."""
+    found = []
+    for method, each in _with_limits(estimates).items():
+        wording = METHODS[method]
+        text = wording.sentence.format(interval=formats.interval_name(each))
+        found.append(f"{text} This method is {OWN}." if wording.is_own else text)
+    return found
