@@ -189,7 +189,7 @@ def _report(arguments: argparse.Namespace) -> None:
     objects, texts = [], []
     for entry in project.entries.values():
         if (result := entry.result) is None:
-            _tell([f"Not run, and so left out: {' '.join(entry.label.split())}."])
+            _tell([f"Not run, and so left out: {entry.name}."])
             continue
         dataset = project.dataset_of(entry)
         name = None if dataset is None else dataset.name

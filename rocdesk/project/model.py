@@ -41,10 +41,18 @@ class Entry:
     figure_edits: Mapping[str, Edits] = field(default_factory=dict)
 
     @property
+    def markers(self) -> str:
+        marker = self.values.get("marker") or ""
+        return ", ".join(marker) if isinstance(marker, list | tuple) else marker
+
+    @property
     def label(self) -> str:
-        marker = self.values.get("marker")
-        marker = ", ".join(marker) if isinstance(marker, list | tuple) else marker
-        return f"{marker}\n{self.analysis.method}" if marker else self.analysis.method
+        """On two lines, for a narrow list."""
+        return "\n".join(filter(None, (self.markers, self.analysis.method)))
+
+    @property
+    def name(self) -> str:
+        return ": ".join(filter(None, (self.markers, self.analysis.method)))
 
     @property
     def is_fresh(self) -> bool:

@@ -68,12 +68,11 @@ def test_an_edit_stays_with_its_curve_when_another_goes():
 
 
 def test_a_caption_does_not_speak_of_what_is_not_drawn():
-    figure = replace(
-        figures.roc(), caption="Mean and 95% band. Held at 0.5. Off the axis: 1 value."
-    )
-    assert edited(figure, {"bands": False}).caption == "Held at 0.5. Off the axis: 1 value."
-    assert edited(figure, {"x_to": 0.5}).caption == "Mean and 95% band. Held at 0.5."
-    assert edited(figure, {"bands": False, "caption": "My band."}).caption == "My band."
+    parts = {"caption": "Mean.", "about_bands": "Shaded: 95%.", "about_range": "Off the axis: 1."}
+    figure = replace(figures.roc(), **parts)
+    assert edited(figure, {"bands": False}).full_caption == "Mean. Off the axis: 1."
+    assert edited(figure, {"x_to": 0.5}).full_caption == "Mean. Shaded: 95%."
+    assert edited(figure, {"caption": "My band."}).full_caption == "My band."
 
 
 def test_a_range_or_per_cent_that_no_longer_fits_is_ignored():
@@ -92,7 +91,7 @@ def test_combined_curves_are_those_of_their_analyses_and_named_by_what_differs(p
     banded = composed.drawn(
         composed.with_edits(project, Source("curves"), {"bands": True}), Source("curves")
     )
-    assert "confidence band" in banded.caption and "band" not in figure.caption
+    assert "confidence band" in banded.full_caption and "band" not in figure.full_caption
 
 
 def test_curves_on_other_axes_are_left_out_and_counted(project):
@@ -158,7 +157,7 @@ def test_combined_curves_say_at_which_value_or_in_which_group():
     for sources, expected in (
         ([("a", "roc-age=40"), ("a", "roc-age=55")], ["age = 40", "age = 55"]),
         ([("b", "roc[sex=f]"), ("b", "roc[sex=m]")], ["sex = f", "sex = m"]),
-        ([("a", "roc-age=40"), ("b", "roc[sex=m]")], ["at age = 40", "sex = m"]),
+        ([("a", "roc-age=40"), ("b", "roc[sex=m]")], ["age = 40", "sex = m"]),
     ):
         own = project.with_figure("f", Composition("", "curves", [Source(*s) for s in sources]))
         labels = [mark.label for mark in composed.drawn(own, Source("f")).named]

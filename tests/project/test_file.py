@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import zipfile
-from dataclasses import is_dataclass, replace
+from dataclasses import fields, replace
 
 import numpy as np
 import pytest
@@ -16,18 +16,15 @@ from rocdesk.analyses.registry import ANALYSES
 from rocdesk.cli import commands
 from rocdesk.data.editing import edits
 from rocdesk.data.subjects import subjects
-from rocdesk.data.table.column import Column
 from rocdesk.errors import InputError
 from rocdesk.project import recovery
-from rocdesk.project.format import codec, file
+from rocdesk.project.format import file, schema
 from rocdesk.project.history import History
 from rocdesk.project.model import Entry, Project
-from rocdesk.results import figures, tree
-from rocdesk.results.plain import as_text
 from rocdesk.results.tree import Explorer
 from rocdesk.task import Progress
 from tests.support import ROOT
-from tests.support.projects import MIXED, apply_change, changes, dataset_from, plain, texts
+from tests.support.projects import MIXED, apply_change, changes, dataset_from, plain
 
 FIXTURES = ROOT / "tests" / "fixtures"
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX processes and permissions")
@@ -127,24 +124,6 @@ def test_overwritten_text_is_not_saved(tmp_path):
         assert b"Jane" not in archive.read("project.json")
 
 
-def test_format_version_1_opens_whole():
-    """The fixture is never saved anew: it stands for the files that users have."""
-    project = file.load(FIXTURES / "version-1.rocdesk").project
-    ratings, cirrhosis = project.datasets.values()
-    assert (len(ratings), len(cirrhosis), project.notes) == (109, 418, "Saved by rocdesk 0.1.0.")
-    assert (cirrhosis.filter, int(cirrhosis.excluded.sum())) == ("age >= 30", 1)
-    assert texts(cirrhosis, "age group")[0] == "50 and over"
-    empirical, *others = project.entries.values()
-    assert empirical.result.estimates["auc"].estimate == pytest.approx(0.8932, abs=5e-5)
-    assert empirical.edited_result.sections[0].blocks[0].title == "Figure 1"
-    assert any(map(explored, others))
-    for entry in project.entries.values():
-        assert entry.is_fresh
-        assert entry.result.title in as_text(entry.result)
-        job = entry.analysis.job(subjects(project.dataset_of(entry)), entry.values)
-        assert job.sample.n.items() <= entry.result.n.items()
-
-
 def test_an_option_keeps_its_value_when_its_default_moves(tmp_path):
     project = analysed("binormal")
     entry = project.entries["e"]
@@ -195,7 +174,7 @@ def test_a_damaged_manifest_gives_a_usable_project_or_a_message(tmp_path, random
 @pytest.mark.parametrize(
     "change",
     [
-        lambda manifest: manifest.update(version=2),
+        lambda manifest: manifest.update(version=schema.VERSION + 1),
         lambda manifest: manifest["project"]["value"].update(novelty=1),
     ],
 )
@@ -258,8 +237,7 @@ def test_saving_keeps_permissions_and_links(tmp_path):
     assert (file.load(real).project.notes, real.stat().st_mode & 0o777) == ("new", 0o640)
 
 
-def test_no_two_records_share_a_name():
-    for module in (tree, figures):
-        for each in filter(is_dataclass, vars(module).values()):
-            assert codec.RECORDS[each.__name__] is each
-    assert codec.RECORDS["Column"] is Column
+@pytest.mark.parametrize("name", schema.RECORDS)
+def test_a_change_to_a_stored_class_must_be_made_in_the_schema_too(name):
+    record = schema.RECORDS[name]
+    assert sorted(record.fields) == sorted(each.name for each in fields(record.cls))

@@ -256,7 +256,7 @@ def test_a_score_in_a_file_that_records_no_origins_is_recognised(is_edited, tmp_
     if is_edited:
         apply_change(history, TYPING)
     assert not reopened(history.project, tmp_path).saved_columns
-    rewritten(path, lambda manifest: manifest["project"]["value"].pop("saved_columns"))
+    rewritten(path, lambda manifest: manifest.update(version=1))
     older = History(file.load(path).project)
     assert plain(older.project.datasets) == plain(history.project.datasets)
     assert older.project.entries["user"].out_of_date == is_edited

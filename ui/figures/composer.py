@@ -116,7 +116,7 @@ class FigureComposer(PreviewDialog):
                 f" ({dataset.name})" if dataset is not None and len(project.datasets) > 1 else ""
             )
             if figures:
-                yield entry.label.replace("\n", ": ") + where, figures
+                yield entry.name + where, figures
         own = [
             (Source(key), each.name, composed.draft(project, Source(key)).figure)
             for key, each in project.figures.items()

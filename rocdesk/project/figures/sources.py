@@ -89,8 +89,7 @@ def name_of(project: Project, entry: Entry | None) -> tuple[str, str, str]:
     if entry is None:
         return "", "", ""
     dataset = project.dataset_of(entry)
-    marker, _, method = entry.label.rpartition("\n")
-    return dataset.name if dataset is not None else "", marker, method
+    return dataset.name if dataset is not None else "", entry.markers, entry.analysis.method
 
 
 def grouped(heads: Sequence[str], texts: Sequence[str]) -> dict[str, str]:

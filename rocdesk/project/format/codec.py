@@ -1,11 +1,6 @@
-"""A project as JSON and a list of arrays, and back. docs/project-file.md is the specification.
-
-Records are stored by the names of their classes and fields, so those names are the format:
-renaming or removing one needs a new version and a conversion. Adding a field needs a default.
-"""
+"""A project as JSON and a list of arrays, and back. docs/dev/project-file.md specifies both."""
 
 import collections.abc
-import dataclasses
 import functools
 import math
 import types
@@ -18,18 +13,7 @@ import numpy as np
 from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.data.table.cells import Cells
-from rocdesk.data.table.column import Column
-from rocdesk.data.table.dataset import Dataset
-from rocdesk.project.model import Composition, Entry, Project, Source
-from rocdesk.project.saved_columns import SavedColumn
-from rocdesk.results import figures, tree
-
-_OWN = (Project, Entry, Composition, Source, SavedColumn, Dataset, Column)
-RECORDS: dict[str, Any] = {
-    each.__name__: each
-    for each in (*_OWN, *vars(tree).values(), *vars(figures).values())
-    if isinstance(each, type) and dataclasses.is_dataclass(each)
-}
+from rocdesk.project.format.schema import NAMES, RECORDS
 
 
 class Unknown(Exception):
@@ -57,10 +41,10 @@ def encode(value: Any, store: Callable[[np.ndarray], str]) -> Any:
             return {"type": "analysis", "value": value.name}
         case Cells():
             return {"type": "cells", "value": _encoded_cells(value.compact(), store)}
-    if RECORDS.get(type(value).__name__) is not type(value):
+    if (kind := NAMES.get(type(value))) is None:
         raise TypeError(f"A project cannot hold a {type(value).__name__}.")
-    fields = {each.name: getattr(value, each.name) for each in dataclasses.fields(value)}
-    return {"type": type(value).__name__, "value": {n: encode(v, store) for n, v in fields.items()}}
+    fields = {name: encode(getattr(value, name), store) for name in RECORDS[kind].fields}
+    return {"type": kind, "value": fields}
 
 
 def _encoded_cells(cells: Cells, store: Callable[[np.ndarray], str]) -> dict[str, Any]:
@@ -124,12 +108,13 @@ def decode(stored: Any, fetch: Callable[[str], np.ndarray]) -> Any:
             raise Unknown(f"{kind}.{name}")
         if not _conforms(item, hints[name]):
             raise ValueError(f"{kind}.{name} has the wrong type")
-    return RECORDS[kind](**fields)
+    return RECORDS[kind].cls(**fields)
 
 
 @functools.cache
 def _hints(kind: str) -> dict[str, Any]:
-    return typing.get_type_hints(RECORDS[kind])
+    hints = typing.get_type_hints(RECORDS[kind].cls)
+    return {name: hints[name] for name in RECORDS[kind].fields}
 
 
 def _conforms(value: Any, hint: Any) -> bool:

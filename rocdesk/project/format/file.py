@@ -16,15 +16,13 @@ import numpy as np
 from rocdesk import __version__
 from rocdesk.atomic import ChangedOnDisk, replacing
 from rocdesk.errors import InputError
-from rocdesk.project.format import codec
+from rocdesk.project.format import codec, schema, version_1
 from rocdesk.project.format.consistency import check_project
-from rocdesk.project.format.migrations import with_saved_columns_found
 from rocdesk.project.model import Entry, Project
 from rocdesk.project.stored_results import Malformed, check_result
 from rocdesk.task import Progress
 
 SUFFIX = ".rocdesk"
-FORMAT_VERSION = 1
 MOST_UNPACKED = 8 * 2**30
 
 _MANIFEST = "project.json"
@@ -96,7 +94,7 @@ def _write(
 
     manifest = {
         "format": "rocdesk",
-        "version": FORMAT_VERSION,
+        "version": schema.VERSION,
         "written_by": __version__,
         "project": codec.encode(project, store),
         **({} if origin is None else {"origin": origin}),
@@ -145,11 +143,13 @@ def load(path: Path, progress: Progress | None = None) -> Opened:
     try:
         with stream, zipfile.ZipFile(stream) as archive:
             manifest = _manifest(path.name, archive)
+            if manifest["version"] == 1:
+                version_1.upgrade(manifest["project"])
             project = _project(manifest, archive, progress or Progress())
             project, notes = _without_damaged_results(project)
             project = replace(project, entries={k: _pinned(e) for k, e in project.entries.items()})
-            if "saved_columns" not in manifest["project"]["value"]:
-                project = with_saved_columns_found(project)
+            if manifest["version"] == 1:
+                project = version_1.with_saved_columns_found(project)
             stamp = _stamp(os.fstat(stream.fileno()))
             return Opened(project, stamp, dict(manifest.get("origin", {})), notes)
     except codec.Unknown as unknown:
@@ -187,7 +187,7 @@ def _manifest(name: str, archive: zipfile.ZipFile) -> dict[str, Any]:
     manifest = json.loads(_member(archive, _MANIFEST))
     if manifest["format"] != "rocdesk":
         raise ValueError("another program's file")
-    if manifest["version"] > FORMAT_VERSION:
+    if manifest["version"] > schema.VERSION:
         raise _too_new(name, f"its format is version {manifest['version']}")
     return manifest
 
@@ -222,7 +222,7 @@ def _without_damaged_results(project: Project) -> tuple[Project, tuple[str, ...]
         except Malformed as part:
             project = project.with_entry(key, replace(entry, result=None, out_of_date=False))
             notes.append(
-                f"The stored result of “{': '.join(entry.label.splitlines())}” is damaged, in "
+                f"The stored result of “{entry.name}” is damaged, in "
                 f"{part}, and has been left out. Run that analysis again."
             )
     return project, tuple(notes)

@@ -71,7 +71,8 @@ def chapter_parts(
         yield Paragraph(f"{OUT_OF_DATE.text} Run it again before you report it.", "stale")
     if result.headline:
         yield Paragraph(headline(result), "headline")
-    yield from paragraphs(result.summary)
+    if result.summary != result.findings:
+        yield from paragraphs(result.summary)
     yield from (Paragraph(f"Warning: {each.text}", "warning") for each in result.warnings)
 
     flow = origin.flow()

@@ -84,7 +84,7 @@ def outline(
             text = f"Out of date: {formats.counted(stale, 'result')} in this report, marked below."
             opening.append(Paragraph(text, "stale"))
         opening.append(number.table(_contents(project, entries)))
-        if unrun := [": ".join(each.label.split("\n")) for each in wanted if not each.result]:
+        if unrun := [each.name for each in wanted if not each.result]:
             opening.append(Paragraph(f"Not run, and so left out: {'; '.join(unrun)}.", "warning"))
         opening += notes
     for place, (entry, result) in enumerate(entries, 1):

@@ -1,7 +1,6 @@
 """Keeps single subjects' values out of a report, unless they are asked for.
 
-Whatever is not known to be a summary is kept out. That covers a new analysis which says nothing,
-and the results of earlier versions, which could not say.
+Whatever is not known to be a summary is kept out, so an analysis that says nothing is safe.
 """
 
 from collections.abc import Iterable, Iterator

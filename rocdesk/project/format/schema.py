@@ -1,0 +1,76 @@
+"""Every record that a project file of the current version can hold, with its fields.
+
+This table is the format. A field's type is that of its class, and one that a file leaves out has
+its class's default. docs/dev/project-file.md says which changes need a new version.
+"""
+
+from typing import Any, NamedTuple
+
+from rocdesk.data.table.column import Column
+from rocdesk.data.table.dataset import Dataset
+from rocdesk.project import model
+from rocdesk.project.saved_columns import SavedColumn
+from rocdesk.results import figures, tree
+
+VERSION = 2
+
+
+class Record(NamedTuple):
+    cls: Any
+    fields: list[str]
+
+
+def _record(cls: type, fields: str) -> Record:
+    return Record(cls, fields.split())
+
+
+RECORDS = {
+    "Project": _record(model.Project, "datasets entries notes figures saved_columns intervals"),
+    "Entry": _record(model.Entry, "dataset analysis values result out_of_date figure_edits"),
+    "Composition": _record(model.Composition, "name kind sources columns edits"),
+    "Source": _record(model.Source, "owner figure curve at edits"),
+    "SavedColumn": _record(SavedColumn, "name analysis values offer section filter out_of_date"),
+    "Dataset": _record(
+        Dataset, "name columns excluded filter shape shape_columns notes import_options"
+    ),
+    "Column": _record(
+        Column, "name cells kind label unit missing levels limits formula imported_as codes emptied"
+    ),
+    "Result": _record(
+        tree.Result,
+        "title summary estimates headline sections warnings details methods findings draws "
+        "unshown analysis coding n options seconds version",
+    ),
+    "Estimate": _record(
+        tree.Estimate,
+        "label estimate lower upper interval level standard_error p_value ess rhat mcse "
+        "probability_positive text limits_text method",
+    ),
+    "Section": _record(tree.Section, "title blocks group"),
+    "Note": _record(tree.Note, "text suggestion is_offer"),
+    "Suggestion": _record(tree.Suggestion, "label options analysis"),
+    "NewColumn": _record(tree.NewColumn, "label name rows values"),
+    "Table": _record(tree.Table, "title columns rows note sheet wide is_summary"),
+    "Number": _record(tree.Number, "value style"),
+    "Interval": _record(tree.Interval, "lower upper style"),
+    "SheetColumn": _record(tree.SheetColumn, "values style upper looser texts"),
+    "Explorer": _record(tree.Explorer, "controls state blocks"),
+    "Slider": _record(tree.Slider, "name low high value"),
+    "Selector": _record(tree.Selector, "name choices value"),
+    "Stepper": _record(tree.Stepper, "name count value"),
+    "Figure": _record(
+        figures.Figure,
+        "key title x y marks caption square look about_bands about_range hint qualifier",
+    ),
+    "Axis": _record(figures.Axis, "label limits log categories hidden percent"),
+    "Look": _record(figures.Look, "legend colours dashes font font_size greyscale"),
+    "Line": _record(figures.Line, "x y label style thin cutoffs rule levels is_summary"),
+    "Band": _record(figures.Band, "x lower upper style is_summary"),
+    "Points": _record(figures.Points, "x y label style large is_summary"),
+    "Bars": _record(figures.Bars, "edges heights is_summary"),
+    "Rug": _record(figures.Rug, "x"),
+    "Handle": _record(figures.Handle, "control index x y"),
+    "Facets": _record(figures.Facets, "x y shades style"),
+    "Text": _record(figures.Text, "x y text angle"),
+}
+NAMES = {record.cls: name for name, record in RECORDS.items()}

@@ -1,1 +1,0 @@
-"""One column's summary and settings."""
