@@ -1,7 +1,7 @@
 """Sets up rocdesk in .venv, if need be, and starts it. Needs nothing but Python.
 
 python run.py              open the window
-python run.py test [ARGS]  run the tests
+python run.py test [ARGS]  run the tests; with --no-skips, also those that need other programs
 python run.py check        run ruff, mypy and the import contracts
 python run.py bundle       build this system's installers in dist/
 python run.py smoke        check what `bundle` built
@@ -17,6 +17,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
+PINS = ROOT / "packaging" / "pins.txt"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 
 # What Qt needs from a Linux system, and the Debian or Ubuntu package that has it.
@@ -45,6 +46,15 @@ BUNDLE_TOOLS = {
     "Xvfb": "xvfb",
     "xz": "xz-utils",
 }
+# The programs and fonts against which tests check our files. Without one, its tests are skipped.
+TEST_TOOLS = {
+    "Rscript": "r-base-core",
+    "localc": "libreoffice-calc",
+    "lowriter": "libreoffice-writer",
+    "makensis": "nsis",
+    "pdftotext": "poppler-utils",
+    "/usr/share/fonts/truetype/wqy/wqy-microhei.ttc": "fonts-wqy-microhei",
+}
 
 
 def call(*command: str | Path) -> None:
@@ -56,7 +66,7 @@ def is_installed(name: str) -> bool:
     try:
         ctypes.CDLL(name)
     except OSError:
-        return shutil.which(name) is not None
+        return shutil.which(name) is not None or Path(name).is_file()
     return True
 
 
@@ -74,15 +84,15 @@ def install_system_packages(wanted: dict[str, str]) -> None:
 
 
 def install_packages(for_development: bool) -> None:
-    """A copy of pyproject.toml records what was installed, so that a change installs again."""
-    wanted = (ROOT / "pyproject.toml").read_bytes()
+    """For development, the pinned versions. A copy of what was asked for shows when it changes."""
+    wanted = (ROOT / "pyproject.toml").read_bytes() + PINS.read_bytes()
     stamps = [VENV / "installed-dev"] + ([] if for_development else [VENV / "installed"])
     if any(stamp.exists() and stamp.read_bytes() == wanted for stamp in stamps):
         return
     print("Installing rocdesk into .venv. This takes a minute or two.", file=sys.stderr)
     call(sys.executable, "-m", "venv", VENV)
-    target = f"{ROOT}[dev]" if for_development else ROOT
-    call(SCRIPTS / "python", "-m", "pip", "install", "--quiet", "--editable", target)
+    target = [f"{ROOT}[dev]", f"--constraint={PINS}"] if for_development else [str(ROOT)]
+    call(SCRIPTS / "python", "-m", "pip", "install", "--quiet", "--editable", *target)
     stamps[-1].write_bytes(wanted)
 
 
@@ -93,11 +103,19 @@ def main() -> None:
     task = arguments[0] if arguments else ""
     for_installers = task in ("bundle", "smoke")
     if sys.platform == "linux":
-        install_system_packages(QT_LIBRARIES | (BUNDLE_TOOLS if for_installers else {}))
+        tools = BUNDLE_TOOLS if for_installers else TEST_TOOLS if "--no-skips" in arguments else {}
+        install_system_packages(QT_LIBRARIES | tools)
     install_packages(for_development=for_installers or task in ("test", "check"))
     if task == "test":
         os.chdir(ROOT)
-        call(SCRIPTS / "python", "-m", "pytest", *arguments[1:])
+        call(
+            SCRIPTS / "python",
+            "-m",
+            "pytest",
+            "--numprocesses=auto",
+            "--dist=loadfile",
+            *arguments[1:],
+        )
     elif task == "check":
         os.chdir(ROOT)
         call(SCRIPTS / "ruff", "check")

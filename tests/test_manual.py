@@ -10,13 +10,37 @@ from rocdesk.analyses.registry import ANALYSES
 from rocdesk.cli import commands
 from rocdesk.data.subjects import subjects
 from rocdesk.resources import DOCS, FOLDER
+from rocdesk.results.plain import json_content
+from tests.project.test_older_files import released_project
 from tests.support import ROOT
+from tests.support.analyses import numbers
 
 HEADINGS = ["When to use it", "What it assumes", "Reading the result", "Example"]
 
 
 def headings(text):
     return re.findall(r"^#+ (.*)", re.sub(r"```.*?```", "", text, flags=re.S), re.M)
+
+
+# Numbers that a page quotes from another analysis, for comparison.
+ELSEWHERE = {"binormal": ["0.73"], "detection-limit": ["0.79"]}
+
+
+def unsupported_numbers(text, result, printed):
+    """The decimals of the text to which no number of the result rounds, within simulation error."""
+    known = [(float(each), 0) for each in re.findall(r"-?\d+\.\d+", printed.replace("−", "-"))]
+    for each in result.estimates.values():
+        # Processors round differently, and so draw differently. A limit errs most: by 2.7 mcse.
+        errors = [3 * (each.mcse or 0) * factor for factor in (1, 2.7, 2.7)]
+        known += [x for x in zip(numbers(each), errors, strict=True) if x[0] is not None]
+    return [
+        quoted
+        for quoted, decimals in re.findall(r"(−?\d+\.(\d+))", text)
+        if not any(
+            abs(value - float(quoted.replace("−", "-"))) <= 0.5001 / 10 ** len(decimals) + error
+            for value, error in known
+        )
+    ]
 
 
 def reached(question):
@@ -33,14 +57,23 @@ def test_every_analysis_has_its_page(name):
 
 
 @pytest.mark.parametrize("name", ANALYSES)
-def test_every_example_runs_as_the_window_would_open_it(name, monkeypatch, tmp_path):
+def test_every_example_gives_its_numbers_as_the_window_would(name, monkeypatch, tmp_path, capsys):
     page, ran, run = manual.pages()[manual.page_of(name)], [], Job.run
-    monkeypatch.setattr(Job, "run", lambda job, *more: ran.append(job) or run(job, *more))
+    monkeypatch.setattr(Job, "run", lambda job, *more: ran.append((job, run(job))) or ran[-1][1])
     monkeypatch.chdir(tmp_path)
     assert commands.main(page.example) == 0
+    command_job, result = ran[-1]
     example, dataset = manual.load_example(page)
     job = ANALYSES[name].job(None if dataset is None else subjects(dataset), example.options)
-    assert (job.options, job.coding) == (ran[0].options, ran[0].coding)
+    assert (job.options, job.coding) == (command_job.options, command_job.coding)
+
+    quoted = page.section("Example").rpartition("```")[2]
+    assert unsupported_numbers(quoted, result, capsys.readouterr().out) == ELSEWHERE.get(name, [])
+
+    if released := released_project().entries.get(name):
+        before, now = json_content(released.result), json_content(result)
+        for part in ("n", "estimates", "details", "options"):
+            assert before[part].keys() <= now[part].keys()
 
 
 @pytest.mark.parametrize("file", [ROOT / "README.md", *DOCS.rglob("*.md")], ids=lambda f: f.name)

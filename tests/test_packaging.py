@@ -1,5 +1,6 @@
 """What can be checked without building the bundle. `python run.py smoke` checks the rest."""
 
+import functools
 import os
 import platform
 import shutil
@@ -54,28 +55,46 @@ def test_a_processor_is_offered_only_code_that_it_can_run(features, targets, mon
     assert processors.runnable_targets() == targets
 
 
-@pytest.mark.skipif(not processors.runnable_targets(), reason="installers lack this processor")
-def test_shipped_kernels_load_and_others_compile_though_nothing_can_be_written(tmp_path):
+@pytest.fixture
+def toy_kernels(tmp_path):
+    """A copy of the package whose only kernel, `twice`, calls a helper in another folder."""
     kernels = tmp_path / "rocdesk" / "kernels"
-    kernels.mkdir(parents=True)
-    for name in ("cache", "jit", "processors"):
-        shutil.copy(ROOT / "rocdesk" / "kernels" / f"{name}.py", kernels)
+    shutil.copytree(ROOT / "rocdesk" / "kernels" / "support", kernels / "support")
     for package in (kernels, kernels.parent):
         (package / "__init__.py").touch()
+    decorator = "from rocdesk.kernels.support.jit import kernel\n@kernel\n"
+    (kernels / "support" / "factor.py").write_text(f"{decorator}def factor():\n    return 2")
     (kernels / "toy.py").write_text(
-        "from rocdesk.kernels.jit import kernel\n@kernel\ndef twice(x):\n    return 2 * x"
+        f"from .support.factor import factor\n{decorator}def twice(x):\n    return factor() * x"
     )
+    return kernels
 
-    def run(calls, **settings):
-        report = f"print({calls}, len(twice.stats.cache_hits), len(twice.stats.cache_misses))"
-        command = [sys.executable, "-c", f"from rocdesk.kernels.toy import twice; {report}"]
-        return subprocess.check_output(command, cwd=tmp_path, env=os.environ | settings).split()
 
+def call_toy(folder, calls, **settings):
+    """What the calls print in a new process, then how often code was loaded and compiled."""
+    report = f"print({calls}, len(twice.stats.cache_hits), len(twice.stats.cache_misses))"
+    command = [sys.executable, "-B", "-c", f"from rocdesk.kernels.toy import twice; {report}"]
+    return subprocess.check_output(command, cwd=folder, env=os.environ | settings).split()
+
+
+def test_a_kernel_is_compiled_again_when_a_helper_in_another_file_changes(tmp_path, toy_kernels):
+    run = functools.partial(call_toy, tmp_path, "twice(1.5)", ROCDESK_CACHE=str(tmp_path / "own"))
+    assert [run(), run()] == [[b"3.0", b"0", b"1"], [b"3.0", b"1", b"0"]]
+    helper = toy_kernels / "support" / "factor.py"
+    helper.write_text(helper.read_text().replace("return 2", "return 3"))
+    assert run() == [b"4.5", b"0", b"1"]
+
+
+@pytest.mark.skipif(not processors.runnable_targets(), reason="installers lack this processor")
+def test_shipped_kernels_load_and_others_compile_though_nothing_can_be_written(
+    tmp_path, toy_kernels
+):
+    run = functools.partial(call_toy, tmp_path)
     target = processors.runnable_targets()[-1]
     shipped = tmp_path / "compiled" / target
     run("twice(1.5)", **processors.numba_settings(target), ROCDESK_CACHE=str(shipped))
     files = sorted(shipped.rglob("*"))
-    below_a_file = str(kernels / "toy.py" / "cache")  # unwritable even for root
+    below_a_file = str(toy_kernels / "toy.py" / "cache")  # unwritable even for root
     assert run("twice(1.5), twice(2j)", ROCDESK_CACHE=below_a_file) == [b"3.0", b"4j", b"1", b"1"]
     assert sorted(shipped.rglob("*")) == files
 

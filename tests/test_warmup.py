@@ -16,7 +16,7 @@ from numba.core import event
 from rocdesk import warmup
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.task import Progress
-from tests.support import POOLED, analyse, analyse_groups, table_from
+from tests.support.analyses import POOLED, analyse, analyse_groups, table_from
 
 class Listener(Progress):
     said = set()

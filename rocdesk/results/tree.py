@@ -37,6 +37,7 @@ Method = Literal[
     "mover-partial",
     "wilson",
     "wilson-corrected",
+    "wilson-simulation",
     "mover-ratio",
     "bayes-mover",
     "clopper-pearson",

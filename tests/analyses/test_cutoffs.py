@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from scipy import optimize, stats
 
 from rocdesk.analyses.registry import ANALYSES
+from rocdesk.analyses.shared.pooled.methods import DEFAULT_FITS
 from rocdesk.errors import ChoiceNeeded, InputError
 from rocdesk.models.decisions import optima, rules
 from rocdesk.models.intervals import proportions
@@ -141,7 +142,10 @@ def test_a_model_keeps_any_large_tie_whole(ceiling):
         np.where((each > 1) & (ceiling | (each < 1.5)), 1.25, each)
         for each in normal_groups(100, 0.7)
     )
-    found = rules.modelled("binormal", sample_of(controls, cases), 0.95, 1, Progress())
+    sample = sample_of(controls, cases)
+    found = rules.modelled(
+        DEFAULT_FITS["binormal"](sample, 0.95, 1, Progress()), sample, Progress()
+    )
     (corner,) = np.flatnonzero(abs(found.cutoffs - 1.25) < 0.25)
     # The posterior mean is the predictive t distribution's tail, from halfway to the next value.
     halfway = (1.25 + max(each[each < 1.25].max() for each in (controls, cases))) / 2

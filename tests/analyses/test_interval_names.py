@@ -1,14 +1,18 @@
 """Every interval in every table is called credible or confidence, and rightly so."""
 
 import re
+from dataclasses import replace
+from typing import get_args
 
 import numpy as np
 import pytest
-from rocdesk.report.content.other_estimates import further_estimates
 
+from rocdesk.analyses.framework import interval_methods, refusals
 from rocdesk.analyses.registry import ANALYSES
-from rocdesk.results import formats
-from rocdesk.results.tree import Explorer, Interval, Table
+from rocdesk.models.refusal import Cause
+from rocdesk.results import formats, references
+from rocdesk.results.tree import Explorer, Interval, Method, Table
+from tests.analyses.test_writeups import CITATION
 from tests.project.test_file import analysed
 from tests.support.analyses import analyse, analyse_groups, normal_quantiles, table_with
 
@@ -21,8 +25,7 @@ LIMITS = re.compile(r"(^|\(|interval )-?[\d.]+ to -?[\d.]+\)?$")
 def all_tables(result):
     blocks = [block for section in result.sections for block in section.blocks]
     blocks += [inner for block in blocks if isinstance(block, Explorer) for inner in block.blocks]
-    tables = [block for block in blocks if isinstance(block, Table)]
-    return [*tables, *filter(None, [further_estimates(result, tables)])]
+    return [block for block in blocks if isinstance(block, Table)]
 
 
 def kinds_by_limits(result):
@@ -37,8 +40,11 @@ def kinds_by_limits(result):
 
 
 def named_kinds(result):
-    """Checks each interval against the estimates, and gives the kinds that each table names."""
-    true, found = kinds_by_limits(result), {}
+    """Checks each interval against the estimates, and gives the kinds that each table names.
+
+    The limits of an estimate must be named by its kind, and some table must show such limits.
+    """
+    true, found, compared = kinds_by_limits(result), {}, 0
     for table in all_tables(result):
         for row in table.rows:
             cells = dict(zip(table.columns, row, strict=True))
@@ -51,8 +57,11 @@ def named_kinds(result):
                 named = next(filter(None, map(KIND.search, places)), None)
                 assert named, (table.title, heading, text)
                 key = (cell.lower, cell.upper) if isinstance(cell, Interval) else cell
-                assert named[0] in true.get(key, named[0]), (table.title, heading, text)
+                if key in true:
+                    assert named[0] in true[key], (table.title, heading, text)
+                    compared += 1
                 found.setdefault(table.title, set()).add(named[0])
+    assert compared or not found
     return found
 
 
@@ -61,6 +70,39 @@ def sample(gap):
     noise = np.random.default_rng(2).normal(size=(2, 60))
     marker, other = np.round(10 + noise + np.outer([gap, 0.5], status), 3)
     return table_with(marker=marker, other=other, status=status, age=30 + np.arange(60) * 7 % 41)
+
+
+def test_a_wrong_kind_would_be_noticed():
+    result = analyse("empirical", sample(1))
+    auc = replace(result.estimates["auc"], interval="credible")
+    with pytest.raises(AssertionError, match="confidence"):
+        named_kinds(replace(result, estimates={"auc": auc}))
+
+
+def check_methods_are_named(result):
+    """In the methods paragraph and under a table, with rocdesk's own marked as such."""
+    notes = " ".join(table.note for table in all_tables(result))
+    for key, estimate in result.estimates.items():
+        if key in result.unshown or (estimate.lower is None and estimate.upper is None):
+            continue
+        assert estimate.method, key
+        wording = interval_methods.METHODS[estimate.method]
+        if wording.is_own:
+            assert interval_methods.sentences([estimate])[0] in result.methods, key
+            assert f"{wording.name} (rocdesk's own)" in notes, key
+
+
+@pytest.mark.parametrize("name", ANALYSES)
+def test_every_interval_has_a_method(name):
+    check_methods_are_named(analysed(name).entries["e"].result)
+
+
+def test_every_method_and_every_refusal_has_its_words():
+    assert {*interval_methods.METHODS, ""} == {*get_args(Method)}
+    assert {*refusals.MESSAGES} == {*get_args(Cause)}
+    sentences = " ".join(each.sentence for each in interval_methods.METHODS.values())
+    for citation in CITATION.findall(sentences):
+        assert any(label.endswith(citation) for label in references.known()), citation
 
 
 @pytest.mark.parametrize("name", ANALYSES)
@@ -89,7 +131,9 @@ VARIANTS = [
 @pytest.mark.parametrize("gap", [1, 12])
 @pytest.mark.parametrize(("name", "values"), VARIANTS)
 def test_under_other_methods_and_where_a_score_interval_stands_in(name, values, gap):
-    assert named_kinds(analyse(name, sample(gap), **values))
+    result = analyse(name, sample(gap), **values)
+    assert named_kinds(result)
+    check_methods_are_named(result)
 
 
 @pytest.mark.parametrize(

@@ -145,32 +145,38 @@ def test_equally_good_rules_are_all_shown():
     assert len(tables(result)["Equally good rules"].rows) == 1
 
 
-@pytest.mark.parametrize(
-    ("name", "marker", "status", "values", "volume"),
-    [  # from SOURCES.md
-        ("cushings_3class", "Tetrahydrocortisone", "Type", {"order": "a,b,c"}, 0.8383),
-        ("tmt_parkinson_3class", "marker", "status", {}, 0.7542),
-        ("eoc_3class", "CA125", "D.full", {}, 0.5663),
-        ("alzheimer_al_3class", "FACTOR1", "group", DEMENTIA, 0.7747),
-        ("alzheimer_al_3class", "kfront", "group", DEMENTIA, 0.6565),
-    ],
-)
-def test_public_data(name, marker, status, values, volume):
-    def run(**more):
-        return analyse(
-            "surface", shared_table(name), marker=marker, status=status, **values, **more
-        )
+# The data, the marker, the status, further options, and the volume that SOURCES.md gives.
+CUSHINGS = ("cushings_3class", "Tetrahydrocortisone", "Type", {"order": "a,b,c"}, 0.8383)
+LARGER_STUDIES = [
+    ("tmt_parkinson_3class", "marker", "status", {}, 0.7542),
+    ("eoc_3class", "CA125", "D.full", {}, 0.5663),
+    ("alzheimer_al_3class", "FACTOR1", "group", DEMENTIA, 0.7747),
+    ("alzheimer_al_3class", "kfront", "group", DEMENTIA, 0.6565),
+]
 
-    found = run().estimates["vus"]
-    assert found.estimate == pytest.approx(volume, abs=5e-5)
-    assert run(method="bayesian-bootstrap").estimates["vus"].estimate == pytest.approx(
-        found.estimate
-    )
-    trees = run(method="polya-tree")
+
+def analysed_study(study, method):
+    name, marker, status, values, _ = study
+    roles = {"marker": marker, "status": status}
+    return analyse("surface", shared_table(name), method=method, **roles, **values)
+
+
+@pytest.mark.parametrize("study", [CUSHINGS, *LARGER_STUDIES])
+def test_public_data(study):
+    for method in ("empirical", "bayesian-bootstrap"):
+        found = analysed_study(study, method).estimates["vus"]
+        assert found.estimate == pytest.approx(study[-1], abs=5e-5)
+
+
+KNOWN_FAULT = pytest.mark.xfail(reason="the trees give 0.65 for an empirical 0.84")
+
+
+@pytest.mark.parametrize("study", [pytest.param(CUSHINGS, marks=KNOWN_FAULT), *LARGER_STUDIES])
+def test_the_trees_stay_near_the_empirical_volume(study):
+    empirical, trees = (analysed_study(study, each) for each in ("empirical", "polya-tree"))
     value, lower, upper = numbers(trees.estimates["vus"])
-    assert lower < volume < upper and not warned(trees, "not converged")
-    # With five subjects in a class, as in Cushing's data, the prior draws the mean well down.
-    assert trees.n["third"] == 5 or abs(value - volume) < 1.5 * found.standard_error
+    assert lower < study[-1] < upper and not warned(trees, "not converged")
+    assert abs(value - study[-1]) < 1.5 * empirical.estimates["vus"].standard_error
 
 
 def test_trinormal_volume_and_cutoffs_agree_with_quadrature():

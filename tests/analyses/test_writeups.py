@@ -1,6 +1,7 @@
 """The manuscript paragraphs say what ran, and nothing else (pitfall 24)."""
 
 import re
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -45,6 +46,13 @@ def check_prose(result):
             assert any(label.endswith(citation) for label in labels), citation
 
 
+COUNTED_GROUPS = {
+    "surface": ("first", "second", "third"),
+    "time-dependent": ("subjects", "events"),
+    "no-gold-standard": ("subjects",),
+}
+
+
 @pytest.mark.parametrize("name", ANALYSES)
 def test_every_analysis_writes_both_paragraphs(name):
     result = analysed(name, None).entries["e"].result
@@ -53,8 +61,10 @@ def test_every_analysis_writes_both_paragraphs(name):
         estimate = result.estimates[result.headline]
         for number in re.findall(r"\d+(?:[.,]\d+)*", formats.headline(estimate)[0])[-1:]:
             assert number in result.findings
-    for group in ("cases", "controls"):
-        assert f"{result.n.get(group, '')}" in result.findings + result.methods
+    if ANALYSES[name].needs_data:
+        counts = [result.n[group] for group in COUNTED_GROUPS.get(name, ("cases", "controls"))]
+        told = re.findall(r"(?<![\d.])\d+(?![.\d%])", result.findings)
+        assert min(counts) > 0 and not Counter(map(str, counts)) - Counter(told)
 
 
 @pytest.mark.parametrize("name", ANALYSES)
@@ -104,8 +114,8 @@ FOLLOWED = [
     ("cutoffs", {"cutoff": 10.5}, ["pre-specified rule “positive if marker ≥ 10.5”"], []),
     ("cutoffs", {"replicates": 0}, ["No allowance"], ["bootstrap", "optimism"]),
     ("cutoffs", {"method": "bayesian-bootstrap"}, ["Rubin", "credible"], ["stratified"]),
-    ("cutoffs", {"method": "binormal"}, ["binormal", "modelled"], ["Wilson", "bootstrap"]),
-    ("cutoffs", {"method": "dpm"}, ["Dirichlet", "R-hat"], ["binormal", "confidence"]),
+    ("cutoffs", {"method": "binormal"}, ["binormal", "modelled"], ["proportions", "bootstrap"]),
+    ("cutoffs", {"method": "dpm"}, ["Dirichlet", "R-hat"], ["binormal", "proportions"]),
     ("cutoffs", {"prevalence": 0.1, "cost_ratio": 4}, ["10%", "4 times", "least-cost"], []),
     ("decision-curve", {}, ["of the sample, 40.0%", "Wilson"], ["posterior", "moved"]),
     ("decision-curve", {"method": "bayesian-bootstrap"}, ["Rubin", "beta"], ["Wilson"]),
@@ -118,8 +128,8 @@ FOLLOWED = [
     ("precision-recall", {"prevalence": 0.05}, ["5%", "placed between"], ["of the sample,"]),
     ("precision-recall", {"method": "binormal"}, ["posterior means"], ["Rubin", "placed"]),
     ("precision-recall", {"method": "bayesian-bootstrap"}, ["Rubin", "credible"], ["Wilson"]),
-    ("compare", PAIR, ["correlated", "two-sided"], ["Holm", "Hotelling", "inferior", "bootstrap"]),
-    ("compare", {"group": "site"}, ["independent", "10 cases, 15 controls"], ["correlated"]),
+    ("compare", PAIR, ["same subj", "two-sided"], ["Holm", "Hotelling", "inferior", "bootstrap"]),
+    ("compare", {"group": "site"}, ["independent", "10 cases, 15 controls"], ["same subj"]),
     ("compare", PAIR | {"subject": "id"}, ["Obuchowski"], ["DeLong", "Satterthwaite"]),
     ("compare", PAIR | {"opposite": "other"}, ["Lower values of other"], []),
     ("compare", PAIR | {"min_specificity": 0.8}, ["Zou and Donner", "partial"], ["Satterthwaite"]),
@@ -163,7 +173,7 @@ def test_a_plan_names_its_own_method(goal, cases):
 @pytest.mark.parametrize("name", ["empirical", "bayesian-bootstrap"])
 def test_separated_groups_name_the_interval_that_stood_in(name):
     result = analyse_groups(name, range(1, 6), range(6, 11))
-    assert "Newcombe's score interval" in result.methods and "DeLong" not in result.methods
+    assert "(Newcombe, 2006)" in result.methods and "DeLong" not in result.methods
     assert "95% confidence interval" in result.findings and "did not overlap" in result.findings
 
 
@@ -204,8 +214,8 @@ def test_a_split_tells_shared_methods_once_and_others_by_group():
     result = analyse("bayesian-bootstrap", table(marker=apart), split_by="site")
     check_prose(result)
     assert result.methods.count("Higher values") == 1
-    assert "(Newcombe, 2006) instead (for site = south)" in result.methods
-    assert "For site = north, the analysis included 25 subjects" in result.findings
+    assert "For site = south: Where the groups did not overlap" in result.methods
+    assert "site = north were as follows. The analysis included 25 subjects" in result.findings
     drawn = analyse("bayesian-bootstrap", table(), split_by="site").draws
     assert list(drawn) == ["auc[site=north]", "auc[site=south]"]
 

@@ -28,8 +28,8 @@ def _with_a_byte_flipped(content):
 @pytest.fixture
 def cache_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "_OWN", tmp_path)
-    monkeypatch.setattr(cache, "_stamp", lambda module: "stamp")
-    return tmp_path / "stamp"
+    monkeypatch.setattr(cache, "_digest", lambda: "digest")
+    return tmp_path / "digest" / __name__
 
 
 def _loads(x):

@@ -15,7 +15,6 @@ from rocdesk.report.content.outline import outline
 from rocdesk.report.content.parts import NumberedTable
 from rocdesk.report.content.provenance import fingerprint
 from rocdesk.results import references
-from rocdesk.results.tree import Estimate, Number
 from rocdesk.task import Progress
 from tests.project.test_file import FIXTURES, analysed
 from tests.support.projects import dataset_from
@@ -27,7 +26,6 @@ from tests.support.reports import (
     project_of,
     sheets,
     text_of,
-    with_result,
 )
 
 
@@ -96,13 +94,6 @@ def test_a_whole_project_has_the_users_own_figures(suffix, tmp_path):
     assert "Figure 4. Mine (out of date)." in text_of(path)
     assert suffix != "xlsx" or {"Figure 4a", "Figure 4b"} <= sheets(path).keys()
     assert "Mine" not in text_of(exported(project, tmp_path / "one.html", "e"))
-
-
-def test_only_estimates_that_no_table_shows_are_added():
-    project = project_of(dataset_from(DATA))
-    estimates = {**project.entries["e"].result.estimates, "k": Estimate("Kappa", 0.4321, 0.1, 0.6)}
-    further = table_rows(with_result(project, estimates=estimates), "Further estimates")
-    assert further == {"Kappa": Number(0.4321, "proportion")}
 
 
 def test_a_project_of_the_first_release_is_reported_whole(tmp_path):

@@ -46,15 +46,18 @@ def json_estimates(project):
 
 
 def assert_shows_the_json(project, text):
-    numerals = Numerals(text)
+    numerals, result = Numerals(text), project.entries["e"].result
+    # A simulation shows its standard errors in place of limits.
+    margins = ("mcse",) if result.analysis == "coverage" else ("lower", "upper")
     missing = {
         (name, field): estimate[field]
         for name, estimate in json_estimates(project).items()
-        for field in ("estimate", "lower", "upper", "p_value")
+        if name not in result.unshown
+        for field in ("estimate", *margins, "p_value")
         if estimate[field] is not None and not numerals.show(estimate[field])
     }
     assert not missing
-    assert all(numerals.show(count) for count in project.entries["e"].result.n.values() if count)
+    assert all(numerals.show(count) for count in result.n.values() if count)
 
 
 def test_a_wrong_number_would_be_noticed():

@@ -5,7 +5,7 @@ import pytest
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.data.subjects import outline
 from tests.support.labelled import study
-from ui.data.column.dialog import ColumnDialog, edit_column
+from ui.data.column_settings import ColumnDialog, edit_column
 
 
 def tick(driver, option, value):

@@ -126,7 +126,7 @@ def test_the_figures_of_inacio_de_carvalho_and_colleagues(driver):
         width = float(re.search(rb"/MediaBox \[ 0 0 (\S+)", content)[1])
         assert width == pytest.approx(175 / 25.4 * 72)
     panel = figure.figures[4]
-    assert panel.title == "(e) Cases: distribution function at age = 55"
+    assert panel.title == "(e) Distribution functions at age = 55 (Cases only)"
     assert [type(mark) for mark in panel.marks] == [Band, Line]
 
 

@@ -17,7 +17,7 @@ from tests.support.projects import plain, texts
 from tests.ui.driver import Driver
 from tests.ui.walk import borrowed_wrappers
 from ui.data import editor
-from ui.data.column.dialog import ColumnDialog
+from ui.data.column_settings import ColumnDialog
 from ui.data.dialogs import ComputeDialog, FilterDialog, FindDialog
 from ui.data.import_dialog import ImportDialog
 from ui.figures.editor import FigureEditor

@@ -14,10 +14,11 @@ from rocdesk.project.format import file
 from rocdesk.project.model import Entry, Source
 from rocdesk.results.editing import figures_of
 from rocdesk.task import Progress
+from tests.support.analyses import csv_of
 from ui.analysis.form import Fold
 from ui.common import theme
 from ui.common.block_views import HeadingView
-from ui.data.column.dialog import ColumnDialog
+from ui.data.column_settings import ColumnDialog
 
 GRADES = ("low", "middle", "high")
 ROWS = "id,x,grade,ill\n" + "".join(
@@ -105,7 +106,7 @@ def test_another_method_keeps_figure_edits_but_not_the_caption(driver):
     driver.settle()
     figure = driver.plots["roc"].figure
     assert (figure.title, figure.x.percent) == ("Mine", True)
-    assert "credible" in figure.caption
+    assert "credible" in figure.full_caption
 
 
 def test_the_marker_follows_between_one_and_several():
@@ -266,3 +267,14 @@ def test_an_exported_file_can_be_opened(driver, monkeypatch):
     driver.wait(driver.window.news.button.isVisible)
     driver.click(driver.window.news.button)
     assert opened == [path.as_posix()]
+
+
+def test_classical_intervals_hold_for_the_project_until_undone(driver):
+    driver.open(driver.write(csv_of([1, 2, 4, 5], [3, 3.5, 6, 7])))
+    driver.window.action(ANALYSES["empirical"].method).trigger()
+    driver.pick(marker="marker", status="status")
+    tick = driver.window.action("Classical &intervals, as in pROC, MedCalc and SPSS")
+    for step, method in ((tick, "delong"), (driver.window.action("&Undo"), "scaled-score")):
+        step.trigger()
+        driver.wait(lambda method=method: driver.result.estimates["auc"].method == method)
+        assert (driver.space.project.intervals == "classical") == (method == "delong")

@@ -59,7 +59,8 @@ def test_every_option_has_an_editor(driver):
     driver.open(driver.write(csv_of(*GROUPS)))
     for analysis in ANALYSES.values():
         driver.window.action(analysis.method).trigger()
-        assert set(driver.space.panel.form.editors) == {o.name for o in declared(analysis.options)}
+        own = {each.name for each in declared(analysis.options) if not each.project_wide}
+        assert set(driver.space.panel.form.editors) == own
 
 
 def test_hovering_names_the_cutoff(driver):

@@ -13,7 +13,7 @@ from ui.common import dialogs, labels
 from ui.common.block_views import WarningView
 from ui.common.controls import stack
 from ui.common.workers import Worker
-from ui.data.column.strip import ColumnStrip
+from ui.data.grid.summary_strip import ColumnStrip
 from ui.data.grid.view import GridView
 
 _LULL_MS = 60

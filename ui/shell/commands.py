@@ -9,7 +9,7 @@ from rocdesk.data.table.dataset import SHAPES
 from rocdesk.resources import EXAMPLES
 from ui.common import theme
 from ui.common.document import Document
-from ui.data.column.dialog import edit_column
+from ui.data.column_settings import edit_column
 from ui.data.dialogs import ComputeDialog, FilterDialog, FindDialog, ShapeDialog
 from ui.shell.autosaver import Autosaver
 from ui.shell.file_opener import FileOpener

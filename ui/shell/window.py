@@ -12,7 +12,7 @@ from rocdesk.warmup import Warmup
 from ui.common import dialogs, theme
 from ui.common.document import Document
 from ui.common.workers import stop_workers
-from ui.data.column.dialog import edit_column
+from ui.data.column_settings import edit_column
 from ui.shell.autosaver import Autosaver
 from ui.shell.commands import commands
 from ui.shell.file_opener import FileOpener

@@ -140,10 +140,11 @@ METHODS: dict[Method, Wording] = {
         "the group's size.",
         is_own=True,
     ),
+    "wilson-simulation": Wording("Wilson's, for the error of the simulation"),
     "mover-ratio": Wording(
         "MOVER for likelihood ratios",
-        f"The {{interval}}s of likelihood ratios were recovered from Wilson's by {_MOVER} (MOVER; "
-        "Donner and Zou, 2012).",
+        f"The {{interval}}s of observed likelihood ratios were recovered from Wilson's by {_MOVER} "
+        "(MOVER; Donner and Zou, 2012).",
     ),
     "bayes-mover": Wording(
         "Bayes's theorem on the ratios' limits for predictive values",
@@ -155,7 +156,7 @@ METHODS: dict[Method, Wording] = {
     ),
     "log-ratio": Wording(
         "the log method for likelihood ratios",
-        "The {interval}s of likelihood ratios are by the log method (Simel et al., 1991).",
+        "The {interval}s of observed likelihood ratios are by the log method (Simel et al., 1991).",
     ),
     "bayes-logit": Wording(
         "the standard logit method for predictive values",

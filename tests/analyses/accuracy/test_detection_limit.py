@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
+from rocdesk.analyses.shared.pooled.methods import DEFAULT_FITS
 from rocdesk.data.editing import edits
 from rocdesk.data.samples.limits import limited, limits_of
 from rocdesk.data.subjects import subjects
@@ -107,10 +108,10 @@ def test_dpm_gives_the_rule_at_a_ceiling_its_observed_accuracy():
     # A narrow normal component in the tie's place put this sensitivity 0.09 too low.
     groups = (np.minimum(np.exp(normal_quantiles(n) + m), 2) for n, m in ((400, 0), (30, 1.5)))
     sample = sample_of(*groups)
-    found = rules.modelled("dpm", sample, 0.95, 1, Progress())
+    found = rules.modelled(DEFAULT_FITS["dpm"](sample, 0.95, 1, Progress()), sample, Progress())
     assert found.cutoffs[1] == 2
     assert found.sensitivity[1] == pytest.approx(np.mean(sample.cases == 2), abs=0.015)
-    assert found.auc.estimate == pytest.approx(pair_scores(*sample.groups).mean(), abs=0.008)
+    assert found.fit.auc.estimate == pytest.approx(pair_scores(*sample.groups).mean(), abs=0.008)
 
 
 def test_several_limits_recover_the_test_with_the_lowest():

@@ -80,7 +80,7 @@ def _estimates(tally: Tally, levels: tuple[float, ...]) -> dict[str, Estimate]:
                     float(lower),
                     float(upper),
                     mcse=float(tally.error(float(share))),
-                    method="wilson",
+                    method="wilson-simulation",
                 )
     return estimates
 
