@@ -78,9 +78,8 @@ def _expect_files(*paths: Path) -> None:
 
 def _run_example(user: Stranger, home: Path, name: str, *more: str | Path) -> None:
     shutil.copytree(ROOT / "resources" / "examples", home / "resources" / "examples")
-    if not (page := manual.pages().get(f"help/{name}.md")) or not page.example:
-        raise Failure("it has no help page with an example command")
-    arguments = [each.replace(str(ROOT), str(home)) for each in page.example]
+    command = manual.Topic(ANALYSES[name]).command
+    arguments = [each.replace(str(ROOT), str(home)) for each in command]
     result = json.loads(user.run(home, *arguments, "--json", *more))
     if result["analysis"] != name or not result["summary"]:
         raise Failure(f"it gave {result}")

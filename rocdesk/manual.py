@@ -1,6 +1,6 @@
-"""The pages of docs/, as the help window lists, searches and links them.
+"""The manual and the methods, as the help window lists, searches and links them.
 
-A page is named by its path within that folder, such as "help/dpm.md".
+A page is named by its path within docs/, such as "manual/window.md".
 """
 
 import posixpath
@@ -9,16 +9,26 @@ import shlex
 from dataclasses import dataclass
 from functools import cache
 
-from rocdesk.analyses.registry import ANALYSES, by_question
+from rocdesk.analyses.framework.analysis import Analysis
+from rocdesk.analyses.registry import by_question
 from rocdesk.cli import data_flags, parser
 from rocdesk.data.table.dataset import Dataset
 from rocdesk.resources import DOCS, FOLDER, Example
 
-WINDOW, EDITING = "window.md", "editing.md"
-REFERENCE = "Reference"
-_FIRST = (WINDOW, "data.md", EDITING, "projects.md", "figures.md", "reports.md")
+WINDOW, EDITING = "manual/window.md", "manual/editing.md"
+METHODS = "Methods"
+# A link that starts so opens the example of the analysis that it names.
+EXAMPLE_LINK = "example:"
 LINK = re.compile(r"(?<!!)\[([^\[\]]+)\]\(([^)\s]+)\)")
-_COMMAND = re.compile(r"^## Example$.*?^```sh\n.*?^rocdesk (run .*?[^\\])$", re.M | re.S)
+_FOLDERS = ("manual", "methods")
+_TASKS = ("window", "data", "editing", "projects", "figures", "reports", "glossary")
+_COMMAND = re.compile(r"^```sh\n.*?^rocdesk (run (\S+) .*?[^\\])$", re.M | re.S)
+
+
+def _section(text: str, heading: str) -> str:
+    """What stands under a heading, given with its marks, up to the next of its rank."""
+    marks = heading.split()[0]
+    return text.partition(f"\n{heading}\n")[2].partition(f"\n{marks} ")[0]
 
 
 @dataclass(frozen=True)
@@ -30,19 +40,6 @@ class Page:
     def title(self) -> str:
         return re.sub(r"[`\\]", "", self.text.partition("\n")[0]).lstrip("# ")
 
-    def section(self, heading: str) -> str:
-        return self.text.partition(f"\n## {heading}\n")[2].partition("\n## ")[0].strip()
-
-    @property
-    def example(self) -> list[str]:
-        """The arguments of its example's command, with bundled files wherever they now are."""
-        if not (found := _COMMAND.search(self.text)):
-            return []
-        return [
-            str(FOLDER.parent / each) if each.startswith("resources/") else each
-            for each in shlex.split(found[1].replace("\\\n", " "))
-        ]
-
     def target(self, link: str) -> tuple[str, str]:
         """The page and the heading that a link on this page leads to."""
         path, _, heading = link.partition("#")
@@ -51,28 +48,62 @@ class Page:
 
     @property
     def offline_text(self) -> str:
-        """A link that leads out of the manual is left as plain words."""
-        return LINK.sub(lambda m: m[0] if self.target(m[2])[0] in pages() else m[1], self.text)
+        """A link that leads out of the help is left as plain words. Each example gets a link."""
+        text = LINK.sub(lambda m: m[0] if self.target(m[2])[0] in pages() else m[1], self.text)
+        if self.title not in by_question():
+            return text
+        return _COMMAND.sub(lambda m: f"[Open this example]({EXAMPLE_LINK}{m[2]})\n\n{m[0]}", text)
 
 
 @cache
 def pages() -> dict[str, Page]:
-    files = {file.relative_to(DOCS).as_posix(): file for file in sorted(DOCS.rglob("*.md"))}
-    return {name: Page(name, file.read_text("utf-8")) for name, file in files.items()}
+    files = sorted(file for folder in _FOLDERS for file in (DOCS / folder).rglob("*.md"))
+    named = {file.relative_to(DOCS).as_posix(): file for file in files}
+    return {name: Page(name, file.read_text("utf-8")) for name, file in named.items()}
 
 
-def load_example(page: Page) -> tuple[Example, Dataset | None]:
-    """What the page's command would run, and on which data, prepared as it says."""
-    given = parser.parse(page.example)
-    name, values = given.analysis, parser.analysis_values(given)
-    if not ANALYSES[name].needs_data:
-        return Example(page.title, "", "", name, values), None
-    project, key, _ = data_flags.opened(given)
-    return Example(page.title, "", given.file.name, name, values), project.datasets[key]
+def _page_of(question: str) -> Page:
+    return next(page for page in pages().values() if page.title == question)
 
 
-def page_of(analysis: str) -> str:
-    return f"help/{analysis}.md"
+@dataclass(frozen=True)
+class Topic:
+    """What the manual says of an analysis: its method's section, on its question's page."""
+
+    analysis: Analysis
+
+    @property
+    def page(self) -> Page:
+        return _page_of(self.analysis.question)
+
+    @property
+    def anchor(self) -> str:
+        return anchor(self.analysis.method)
+
+    @property
+    def text(self) -> str:
+        return _section(self.page.text, "## " + self.analysis.method.replace("*", r"\*"))
+
+    def section(self, heading: str) -> str:
+        return _section(self.text, f"### {heading}").strip()
+
+    @property
+    def command(self) -> list[str]:
+        """The arguments of its example, with bundled files wherever they now are."""
+        (line, _), *_ = _COMMAND.findall(self.section("Example"))
+        return [
+            str(FOLDER.parent / each) if each.startswith("resources/") else each
+            for each in shlex.split(line.replace("\\\n", " "))
+        ]
+
+    def load_example(self) -> tuple[Example, Dataset | None]:
+        """What its command would run, and on which data, prepared as it says."""
+        given, title, name = parser.parse(self.command), self.analysis.method, self.analysis.name
+        values = parser.analysis_values(given)
+        if not self.analysis.needs_data:
+            return Example(title, "", "", name, values), None
+        project, key, _ = data_flags.opened(given)
+        return Example(title, "", given.file.name, name, values), project.datasets[key]
 
 
 def anchor(heading: str) -> str:
@@ -82,17 +113,14 @@ def anchor(heading: str) -> str:
 
 def contents() -> dict[str, list[Page]]:
     """Every page once, under a heading."""
-    left = dict(pages())
-    wanted = {
-        "Using rocdesk": list(_FIRST),
-        **{ask: [page_of(each.name) for each in own] for ask, own in by_question().items()},
-    }
-    listed = {
-        heading: [left.pop(name) for name in names if name in left]
-        for heading, names in wanted.items()
-    }
-    listed[REFERENCE] = sorted(left.values(), key=lambda page: page.title)
-    return {heading: own for heading, own in listed.items() if own}
+    tasks = [pages()[f"manual/{name}.md"] for name in _TASKS]
+    questions = [_page_of(question) for question in by_question()]
+    others = sorted(
+        (x for x in pages().values() if x not in tasks + questions), key=lambda x: x.title
+    )
+    methods = [page for page in others if page.name.startswith("methods/")]
+    tasks += [page for page in others if page not in methods]
+    return {"Using rocdesk": tasks, "Your question": questions, METHODS: methods}
 
 
 def search(query: str) -> list[Page]:

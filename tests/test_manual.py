@@ -1,5 +1,4 @@
 import re
-import tomllib
 
 import pytest
 
@@ -9,7 +8,7 @@ from rocdesk.analyses.framework.analysis import Job
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.cli import commands
 from rocdesk.data.subjects import subjects
-from rocdesk.resources import DOCS, FOLDER
+from rocdesk.resources import DOCS
 from rocdesk.results.plain import json_content
 from tests.project.test_older_files import released_project
 from tests.support import ROOT
@@ -49,25 +48,33 @@ def reached(question):
 
 
 @pytest.mark.parametrize("name", ANALYSES)
-def test_every_analysis_has_its_page(name):
-    page = manual.pages()[manual.page_of(name)]
-    assert page.text.startswith("# ") and headings(page.text)[1:] == HEADINGS
-    assert all(map(page.section, HEADINGS))
-    assert page.example[:2] == ["run", name]
+def test_every_analysis_has_its_section(name):
+    topic = manual.Topic(ANALYSES[name])
+    assert headings(topic.text) == HEADINGS and all(map(topic.section, HEADINGS))
+    assert topic.command[:2] == ["run", name]
+    assert topic.page.offline_text.count(f"](example:{name})") == 1
+
+
+@pytest.mark.parametrize("name", ANALYSES)
+def test_an_example_uses_the_labels_of_the_window(name):
+    steps = manual.Topic(ANALYSES[name]).section("Example").partition("```")[0]
+    labels = re.findall(r"\*\*(.+?)\*\*", " ".join(steps.split()))
+    settings = ANALYSES[name].settings
+    assert {*labels} <= {each.label for each in settings} | {each.group for each in settings}
 
 
 @pytest.mark.parametrize("name", ANALYSES)
 def test_every_example_gives_its_numbers_as_the_window_would(name, monkeypatch, tmp_path, capsys):
-    page, ran, run = manual.pages()[manual.page_of(name)], [], Job.run
+    topic, ran, run = manual.Topic(ANALYSES[name]), [], Job.run
     monkeypatch.setattr(Job, "run", lambda job, *more: ran.append((job, run(job))) or ran[-1][1])
     monkeypatch.chdir(tmp_path)
-    assert commands.main(page.example) == 0
+    assert commands.main(topic.command) == 0
     command_job, result = ran[-1]
-    example, dataset = manual.load_example(page)
+    example, dataset = topic.load_example()
     job = ANALYSES[name].job(None if dataset is None else subjects(dataset), example.options)
     assert (job.options, job.coding) == (command_job.options, command_job.coding)
 
-    quoted = page.section("Example").rpartition("```")[2]
+    quoted = topic.section("Example").rpartition("```")[2]
     assert unsupported_numbers(quoted, result, capsys.readouterr().out) == ELSEWHERE.get(name, [])
 
     if released := released_project().entries.get(name):
@@ -88,27 +95,21 @@ def test_links_lead_somewhere(file):
 
 
 def test_the_contents_list_every_page_once():
-    listed = [page.name for pages in manual.contents().values() for page in pages]
-    assert sorted(listed) == sorted(
-        each.relative_to(DOCS).as_posix() for each in DOCS.rglob("*.md")
-    )
+    listed = [page for pages in manual.contents().values() for page in pages]
+    files = [*(DOCS / "manual").rglob("*.md"), *(DOCS / "methods").rglob("*.md")]
+    assert sorted(DOCS / page.name for page in listed) == sorted(files)
+    assert len({page.title for page in listed}) == len({file.name for file in files}) == len(files)
+    assert not [page.name for page in listed if "benchmarks" in page.text]
 
 
 def test_search_needs_every_word_and_puts_titles_first():
-    assert manual.search("DECISION curve")[0].name == "help/decision-curve.md"
+    assert manual.search("POLYA finite")[0].name == "methods/polya-trees.md"
     assert manual.search("decision zzzz") == manual.search("(.*") == []
 
 
-def test_links_out_of_the_manual_become_plain_words():
-    page = manual.Page("help/x.md", "[a](https://example.org) [b](../../README.md) [c](../data.md)")
-    assert page.offline_text == "a b [c](../data.md)"
-
-
-def test_the_wheel_puts_the_manual_among_the_resources():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
-    wheel = project["tool"]["hatch"]["build"]["targets"]["wheel"]
-    assert ROOT / wheel["force-include"]["docs"] == FOLDER / "docs"
-    assert "docs" not in wheel["only-include"]
+def test_links_out_of_the_help_become_plain_words():
+    text = "[a](https://example.org) [b](../validation/speed.md) [c](data.md)"
+    assert manual.Page("manual/x.md", text).offline_text == "a b [c](data.md)"
 
 
 def test_the_guide_reaches_every_analysis_and_no_other():

@@ -35,7 +35,7 @@ def test_the_wheel_and_the_bundle_hold_the_same_data_and_the_wheel_all_code(tmp_
     code = [ROOT / "main.py", *ROOT.glob("rocdesk/**/*.py"), *ROOT.glob("ui/**/*.py")]
     data = {(folder / path.name).as_posix() for path, folder in product.data_files()}
     assert names == data | {path.relative_to(ROOT).as_posix() for path in code}
-    assert {"resources/icons/rocdesk.svg", "resources/docs/help/dpm.md"} <= data
+    assert {"resources/icons/rocdesk.svg", "resources/docs/manual/pictures/start.png"} <= data
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def truths(population):
 
 def estimates(sample, seed):
     fit = dpm.fit(sample, 0.95, seed, Progress())
-    parts, _ = parts_tables(fit, sample, PARTS, 0.95)
+    parts, _ = parts_tables(fit, sample, PARTS, 0.95, lambda area, largest: area)
     found = fit.auc, parts["sensitivity[specificity=0.8]"], parts["pauc"]
     # As in the cut-off analysis, a rule beside a tie is judged halfway to the next value.
     pooled = np.unique(np.concatenate(sample.groups))

@@ -1,4 +1,4 @@
-"""Applies a user's edits to a figure. docs/project-file.md lists the edits by name.
+"""Applies a user's edits to a figure. docs/dev/project-file.md lists the edits by name.
 
 Edits are kept apart from the figure, so that they survive a rerun. They find a curve by the label
 that the analysis gave it, so that none passes to another curve when one is added or removed.

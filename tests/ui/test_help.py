@@ -1,12 +1,13 @@
 import pytest
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QPalette, QTextDocument
 
 from rocdesk import manual
 from tests.support.analyses import csv_of
 from ui.common import theme
 from ui.help.guide_dialog import GuideDialog
 
+ACCURACY = "manual/questions/how-accurate.md"
 DATA = csv_of([1, 2, 3, 5], [4, 6, 7, 8])
 
 
@@ -24,6 +25,11 @@ def press_f1(driver, widget):
     return driver.window.help.reader.page.name
 
 
+def heading_at_the_top(reader):
+    corner = reader.view.rect().adjusted(30, 20, 0, 0).topLeft()
+    return reader.view.cursorForPosition(corner).block().text()
+
+
 def answer(driver, *starts):
     dialog = driver.dialog(GuideDialog)
     for start in starts:
@@ -32,31 +38,38 @@ def answer(driver, *starts):
 
 
 def test_f1_opens_the_page_of_what_is_in_view(driver, reader):
-    assert press_f1(driver, driver.window.start_page.open_button) == "window.md"
+    assert press_f1(driver, driver.window.start_page.open_button) == manual.WINDOW
     driver.open(driver.write(DATA))
-    assert press_f1(driver, driver.space.grid.view) == "editing.md"
-    assert press_f1(driver, driver.space.panel.methods) == "help/dpm.md"
+    assert press_f1(driver, driver.space.grid.view) == manual.EDITING
+    assert press_f1(driver, driver.space.panel.methods) == ACCURACY
     driver.choose(driver.space.panel.methods, "Cut-offs")
     driver.click(driver.space.panel.help_button)
-    assert reader.isVisible() and reader.view.toPlainText().startswith("Cut-offs\nWhen to use it")
+    assert reader.isVisible() and heading_at_the_top(reader) == "Cut-offs"
+
+
+def test_a_page_shows_its_picture(reader):
+    reader.present(ACCURACY)
+    picture = reader.view.document().resource(
+        QTextDocument.ResourceType.ImageResource, QUrl("../pictures/how-accurate.png")
+    )
+    assert picture.width() == 600
 
 
 def test_links_back_and_search(driver, reader):
-    reader.present("help/empirical.md")
+    reader.present(ACCURACY)
     reader.view.anchorClicked.emit(QUrl("https://example.org/data.md"))
-    assert reader.page.name == "help/empirical.md" and not reader.back_button.isEnabled()
-    reader.view.anchorClicked.emit(QUrl("../two-group-methods.md#empirical"))
-    top = reader.view.cursorForPosition(reader.view.rect().adjusted(30, 20, 0, 0).topLeft())
-    assert top.block().text() == "Empirical" and not reader.example_button.isVisible()
+    assert reader.page.name == ACCURACY and not reader.back_button.isEnabled()
+    reader.view.anchorClicked.emit(QUrl("../../methods/two-group-methods.md#binormal"))
+    assert heading_at_the_top(reader) == "Binormal"
     driver.click(reader.back_button)
-    assert reader.page.name == "help/empirical.md"
+    assert reader.page.name == ACCURACY
     driver.qtbot.keyClicks(reader.query, "net benefit\r")
-    assert reader.page.name == "help/decision-curve.md" and reader.view.extraSelections()
+    assert reader.page.title == "Is the test useful in practice?" and reader.view.extraSelections()
     assert reader.topics.count() == 2 + len(manual.search("net benefit"))
 
 
 def test_a_page_follows_the_theme(driver, reader):
-    reader.present("help/dpm.md")
+    reader.present(ACCURACY)
     theme.apply(True)
     try:
         link = theme.colour(QPalette.ColorRole.Link).name()
@@ -66,18 +79,16 @@ def test_a_page_follows_the_theme(driver, reader):
 
 
 def test_one_click_opens_an_example_with_its_preparation(driver, reader):
-    reader.present("help/yes-no.md")
-    driver.click(reader.example_button)
+    reader.view.anchorClicked.emit(QUrl("example:yes-no"))
     driver.wait(lambda: driver.space.current and driver.space.current.entry.result)
     # Counted in the file: 107 of the 161 who died have a bilirubin above 2.
     assert driver.space.current.entry.result.estimates["sensitivity"].estimate == 107 / 161
 
 
 def test_an_example_without_data_inherits_no_options(driver, reader):
-    reader.present("help/sample-size.md")
     for _ in range(2):
         before = driver.space.current
-        driver.click(reader.example_button)
+        reader.view.anchorClicked.emit(QUrl("example:sample-size"))
         driver.wait(lambda before=before: driver.space.current is not before)
         driver.settle()
         assert driver.space.current.entry.result.estimates["cases"].estimate == 36

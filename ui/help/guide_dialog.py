@@ -115,9 +115,9 @@ class GuideDialog(QDialog):
         self.answers[0].setFocus()
 
     def _advise(self, name: str) -> None:
-        analysis, page = ANALYSES[name], manual.pages()[manual.page_of(name)]
+        analysis, topic = ANALYSES[name], manual.Topic(ANALYSES[name])
         self.heading.setText(analysis.method)
-        when, assumed = page.section("When to use it"), page.section("What it assumes")
+        when, assumed = topic.section("When to use it"), topic.section("What it assumes")
         text = f"{when}\n\n### What it assumes\n\n{assumed}"
         self._advice.display(manual.LINK.sub(r"\1", text))
         is_ready = self._has_data or not analysis.needs_data

@@ -1,8 +1,9 @@
-"""Shows the manual's Markdown. It follows no link and loads no file by itself."""
+"""Shows the manual's Markdown. It follows no link by itself, and loads only pictures."""
 
-from PySide6.QtCore import QEvent, QUrl
+from PySide6.QtCore import QEvent, Qt, QUrl
 from PySide6.QtGui import (
     QFont,
+    QImage,
     QPalette,
     QTextBlock,
     QTextCharFormat,
@@ -14,16 +15,19 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from rocdesk import manual
+from rocdesk.resources import DOCS
 from ui.common import theme
 
 _Feature, _Role = QTextDocument.MarkdownFeature, QPalette.ColorRole
-_HEADING_SCALES = {1: 1.75, 2: 1.25}
+_HEADING_SCALES = {1: 1.75, 2: 1.35}
+_PICTURE_WIDTH = 600
 
 
 class PageView(QTextBrowser):
     def __init__(self, margin: int = 24) -> None:
         super().__init__(openLinks=False)
         self._markdown, self._words = "", list[str]()
+        self.folder = DOCS  # of the page, from which its pictures' paths start
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.document().setDocumentMargin(margin)
         self.document().setIndentWidth(22)
@@ -32,8 +36,14 @@ class PageView(QTextBrowser):
         font.setPointSizeF(1.1 * font.pointSizeF())
         self.setFont(font)
 
-    def loadResource(self, type: int, name: QUrl | str) -> None:
-        return None
+    def loadResource(self, type: int, name: QUrl | str) -> QImage:
+        """Scaled here, since Qt's own scaling of a picture in text is coarse."""
+        picture, ratio = QImage(str(self.folder / QUrl(name).path())), self.devicePixelRatio()
+        if not picture.isNull():
+            width = round(_PICTURE_WIDTH * ratio)
+            picture = picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+            picture.setDevicePixelRatio(ratio)
+        return picture
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -70,7 +80,10 @@ class PageView(QTextBrowser):
         elif not cursor.currentTable():
             layout.setTopMargin(18 if level > 1 else 0 if level else 3 if block.textList() else 9)
             layout.setBottomMargin(3 if level or block.textList() else 9)
-            layout.setLineHeight(112, layout.LineHeightTypes.ProportionalHeight.value)
+            is_picture = any(run.format.isImageFormat() for run in block.textFormats())
+            layout.setLineHeight(
+                100 if is_picture else 112, layout.LineHeightTypes.ProportionalHeight.value
+            )
         cursor.setBlockFormat(layout)
         size = self.font().pointSizeF()
         for run in block.textFormats():

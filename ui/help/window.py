@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from rocdesk import manual
+from rocdesk.resources import DOCS
 from ui.common import labels
 from ui.help.page_view import PageView
 
@@ -24,7 +25,7 @@ _NAME = Qt.ItemDataRole.UserRole
 class HelpWindow(QWidget):
     """It has no parent, so that it can lie behind the main window."""
 
-    example_asked = Signal(object)
+    example_asked = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
@@ -43,7 +44,6 @@ class HelpWindow(QWidget):
         self.topics.setSpacing(2)
         self.view = PageView()
         self.back_button = QPushButton("Back")
-        self.example_button = QPushButton("Open this page's example")
 
         self.query.setFixedWidth(280)
         bar = QHBoxLayout()
@@ -51,7 +51,6 @@ class HelpWindow(QWidget):
         for widget in (self.query, self.back_button):
             bar.addWidget(widget)
         bar.addStretch(1)
-        bar.addWidget(self.example_button)
         sides = QSplitter(childrenCollapsible=False)
         sides.addWidget(self.topics)
         sides.addWidget(self.view)
@@ -67,7 +66,6 @@ class HelpWindow(QWidget):
         self.topics.currentItemChanged.connect(self._choose)
         self.view.anchorClicked.connect(self._follow)
         self.back_button.clicked.connect(self._back)
-        self.example_button.clicked.connect(lambda: self.example_asked.emit(self.page))
         QShortcut(QKeySequence.StandardKey.Back, self, self.back_button.click)
         QShortcut(QKeySequence.StandardKey.Find, self, self.query.setFocus)
         QShortcut(QKeySequence("Esc"), self, self.close)
@@ -89,9 +87,9 @@ class HelpWindow(QWidget):
 
     def _display(self, name: str) -> None:
         self.page = page = manual.pages()[name]
+        self.view.folder = (DOCS / name).parent
         self.view.display(page.offline_text)
         self.view.mark(self.query.text().split())
-        self.example_button.setVisible(bool(page.example))
         self.back_button.setEnabled(bool(self._history))
         self._select()
 
@@ -101,7 +99,10 @@ class HelpWindow(QWidget):
         self.view.verticalScrollBar().setValue(place)
 
     def _follow(self, url: QUrl) -> None:
-        if self.page and (target := self.page.target(url.toString()))[0] in manual.pages():
+        link = url.toString()
+        if link.startswith(manual.EXAMPLE_LINK):
+            self.example_asked.emit(link.removeprefix(manual.EXAMPLE_LINK))
+        elif self.page and (target := self.page.target(link))[0] in manual.pages():
             self.go(*target)
 
     def _choose(self, item: QListWidgetItem | None) -> None:
@@ -116,10 +117,10 @@ class HelpWindow(QWidget):
         groups = manual.contents()
         if query := self.query.text().strip():
             found = manual.search(query)
-            detailed = groups[manual.REFERENCE]
+            detailed = groups[manual.METHODS]
             groups = {
-                "Help": [each for each in found if each not in detailed],
-                manual.REFERENCE: [each for each in found if each in detailed],
+                "Manual": [each for each in found if each not in detailed],
+                manual.METHODS: [each for each in found if each in detailed],
             }
             groups = {k: own for k, own in groups.items() if own} or {"No page has these words": []}
         with QSignalBlocker(self.topics):

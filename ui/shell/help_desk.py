@@ -49,15 +49,14 @@ class HelpDesk(QObject):
             self._show_analysis(self._space.current.entry.analysis.name)
 
     def _show_analysis(self, name: str) -> None:
-        self.reader.present(manual.page_of(name))
+        topic = manual.Topic(ANALYSES[name])
+        self.reader.present(topic.page.name, topic.anchor)
 
     def guide(self) -> None:
         dialog = GuideDialog(self._window, bool(self._space.project.datasets))
         dialog.chosen.connect(self._start)
         dialog.help_asked.connect(self._show_analysis)
-        dialog.example_asked.connect(
-            lambda name: self._open_example(manual.pages()[manual.page_of(name)])
-        )
+        dialog.example_asked.connect(self._open_example)
         dialog.open()
 
     def _is_blank(self) -> bool:
@@ -81,10 +80,11 @@ class HelpDesk(QObject):
         if analysis and self._is_blank():
             self._space.panel.switched.emit(analysis)
 
-    def _open_example(self, page: manual.Page) -> None:
+    def _open_example(self, name: str) -> None:
+        analysis = ANALYSES[name]
+
         def add(loaded: tuple[Example, Dataset | None]) -> None:
             example, dataset = loaded
-            analysis = ANALYSES[example.analysis]
             if dataset is None:  # nothing is to carry over from the analysis in view
                 defaults = {each.name: each.default for each in analysis.settings}
                 self._space.add_analysis(analysis, {**defaults, **example.options})
@@ -94,4 +94,9 @@ class HelpDesk(QObject):
 
         self._window.raise_()
         self._window.activateWindow()
-        Waiting(self._window, "Reading the example", lambda _: manual.load_example(page), add)
+        Waiting(
+            self._window,
+            "Reading the example",
+            lambda _: manual.Topic(analysis).load_example(),
+            add,
+        )
