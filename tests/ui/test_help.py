@@ -52,7 +52,7 @@ def test_a_page_shows_its_picture(reader):
     picture = reader.view.document().resource(
         QTextDocument.ResourceType.ImageResource, QUrl("../pictures/how-accurate.png")
     )
-    assert picture.width() == 600
+    assert 0 < picture.width() < reader.view.viewport().width()
 
 
 def test_links_back_and_search(driver, reader):

@@ -20,7 +20,7 @@ from ui.common import theme
 
 _Feature, _Role = QTextDocument.MarkdownFeature, QPalette.ColorRole
 _HEADING_SCALES = {1: 1.75, 2: 1.35}
-_PICTURE_WIDTH = 600
+_PICTURE_WIDTH, _SCROLL_BAR = 800, 20
 
 
 class PageView(QTextBrowser):
@@ -40,7 +40,8 @@ class PageView(QTextBrowser):
         """Scaled here, since Qt's own scaling of a picture in text is coarse."""
         picture, ratio = QImage(str(self.folder / QUrl(name).path())), self.devicePixelRatio()
         if not picture.isNull():
-            width = round(_PICTURE_WIDTH * ratio)
+            room = self.viewport().width() - 2 * self.document().documentMargin()
+            width = round(min(_PICTURE_WIDTH, room - _SCROLL_BAR) * ratio)
             picture = picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
             picture.setDevicePixelRatio(ratio)
         return picture
