@@ -214,7 +214,7 @@ def test_a_split_tells_shared_methods_once_and_others_by_group():
     result = analyse("bayesian-bootstrap", table(marker=apart), split_by="site")
     check_prose(result)
     assert result.methods.count("Higher values") == 1
-    assert "For site = south: Where the groups did not overlap" in result.methods
+    assert "For site = south: Where a credible interval showed" in result.methods
     assert "site = north were as follows. The analysis included 25 subjects" in result.findings
     drawn = analyse("bayesian-bootstrap", table(), split_by="site").draws
     assert list(drawn) == ["auc[site=north]", "auc[site=south]"]

@@ -56,7 +56,7 @@ def _methods(panel: Panel, options: Options, estimates: dict[str, Estimate]) -> 
         empirical_text.ESTIMATED,
         empirical_text.TWO_SIDED,
         empirical_text.bootstrap(estimates, options.replicates, "whole subjects"),
-        "At each false positive rate, the curve's band spans both the band for independent rows "
+        "At each drawn point, the curve's band spans both the band for independent rows "
         f"and the percentile limits of those resamples. This band is {OWN}.",
     )
 

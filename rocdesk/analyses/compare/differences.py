@@ -11,7 +11,12 @@ from rocdesk.arrays import Floats
 from rocdesk.data.samples.panel import Panel
 from rocdesk.models.core.spans import Span
 from rocdesk.models.ranks import comparison, resampling
-from rocdesk.models.ranks.areas import PartialDifference, area_estimate
+from rocdesk.models.ranks.areas import (
+    FEW_IN_RANGE,
+    PartialDifference,
+    area_estimate,
+    subjects_in_range,
+)
 from rocdesk.models.ranks.comparison import NO_ERROR, Comparison, Contrast
 from rocdesk.results.tree import Estimate, Method
 from rocdesk.task import Progress
@@ -77,7 +82,9 @@ def _method(found: Comparison, classical: bool) -> Method:
         return "obuchowski-t"
     if classical:
         return "delong"
-    return "delong-t" if found.span.is_whole else "mover-partial"
+    if found.span.is_whole:
+        return "delong-t"
+    return "mover-partial" if subjects_in_range(found) <= FEW_IN_RANGE else "mover"
 
 
 def _non_inferiority(

@@ -54,25 +54,28 @@ METHODS: dict[Method, Wording] = {
         "an empirical AUC", "the Mann–Whitney statistic's unbiased variance (Bamber, 1975)"
     ),
     "scaled-score-clusters": _scaled_score(
-        "an empirical AUC", _OBUCHOWSKI, " for the groups' sizes over their design effects"
+        "an empirical AUC",
+        _OBUCHOWSKI,
+        " for the groups' sizes over their design effects, less any covariance within subjects",
     ),
     "scaled-score-weighted": _scaled_score(
         "a weighted AUC",
-        "the influence functions' variance, which allows for estimating the weights,",
+        "the influence functions' variance, which allows for estimating the weights, less its "
+        "bias (Bamber, 1975),",
         " for Kish's effective sizes",
     ),
     "scaled-score-cross-validated": _scaled_score(
         "a cross-validated AUC",
         "the influence functions' variance (LeDell et al., 2015), times min(3, 1 + (K − 1)(1 − r)) "
-        "for K folds whose scores have a mean correlation of r,",
+        "for K folds whose scores have a mean rank correlation of r,",
     ),
     "scaled-score-volume": _scaled_score(
         "the VUS", "the placement values' variance", " for the smaller pair of neighbouring classes"
     ),
     "newcombe": Wording(
         "Newcombe's score interval",
-        "Where the groups did not overlap, or a credible interval lay within 0.001 of 0 or 1 or "
-        "was narrower than 0.1/n for n subjects in the smaller group, Newcombe's {interval} "
+        "Where a credible interval showed next to no doubt, lying within 0.001 of 0 or 1 or "
+        "being narrower than 0.1/n for n subjects in the smaller group, Newcombe's {interval} "
         "(Newcombe, 2006) took its place if that was wider.",
         is_own=True,
     ),
@@ -97,8 +100,8 @@ METHODS: dict[Method, Wording] = {
         "Wilson's interval, joined with the other group's error",
         "Each limit of the {interval} at a fixed point of the empirical curve lies √(a² + b²) from "
         "the estimate (Zou and Donner, 2008), where a is the distance to Wilson's limit (Wilson, "
-        "1927) for one group, and b how far the curve moves across the binomial error of the "
-        "other.",
+        "1927) for one group, and b how far the curve moves across Wald's interval for the other's "
+        "rate. Where that interval reaches an end of the curve, so does the limit.",
         is_own=True,
     ),
     "delong-t": Wording(
@@ -126,8 +129,9 @@ METHODS: dict[Method, Wording] = {
     "mover-partial": Wording(
         "MOVER, adjusted for few subjects in the range",
         "The {interval} of a difference of partial areas was recovered from theirs (Zou and "
-        "Donner, 2008), each taken at the level where z equals Student's t, with a positive "
-        "correlation multiplied by k/(k + 1) for k subjects in the range; p values invert it.",
+        "Donner, 2008), each taken at the level where z equals Student's t on Satterthwaite's "
+        "degrees of freedom, with a positive correlation multiplied by k/(k + 1), where k, the "
+        "range's width times the group's size, was at most 2; p values invert it.",
         is_own=True,
     ),
     "wilson": Wording(
@@ -170,9 +174,9 @@ METHODS: dict[Method, Wording] = {
     "cutoff-percentile": Wording("percentiles of the resampled optimum"),
     "precision-union": Wording(
         "the union of Wilson's and the Bayesian bootstrap's",
-        "The {interval} of the average precision spans both Wilson's (Wilson, 1927) for the number "
-        "of cases and the Bayesian bootstrap's (Rubin, 1981), whose lower limit adds one control "
-        "above all others.",
+        "The {interval} of the average precision spans the estimate and two intervals of the plain "
+        "sum: Wilson's (Wilson, 1927) for the number of cases, and the Bayesian bootstrap's "
+        "(Rubin, 1981), whose lower limit adds one control above all others.",
         is_own=True,
     ),
     "precision-cautious": Wording(

@@ -13,6 +13,8 @@ from rocdesk.models.ranks.comparison import NO_ERROR, Comparison, Contrast
 from rocdesk.results.tree import Estimate, Method
 from rocdesk.task import Progress
 
+# With no more subjects in the range than this, plain MOVER finds differences that are not there.
+FEW_IN_RANGE = 2
 _LARGEST_Z = 7.0  # beyond it, a level rounds to 1
 
 
@@ -34,6 +36,13 @@ def area_estimate(found: Comparison, index: int, level: float) -> Estimate:
     )
 
 
+def subjects_in_range(found: Comparison) -> float:
+    """The range's width times the size of the smallest group that defines it."""
+    group = 0 if found.span.focus == "specificity" else 1
+    size = found.sizes[group] if found.sizes else min(x.segments[group].size for x in found.markers)
+    return round(found.span.width * size, 9)
+
+
 @dataclass(frozen=True)
 class PartialDifference:
     """Limits recovered from two partial areas' own and their correlation (MOVER), and their test.
@@ -47,12 +56,16 @@ class PartialDifference:
     progress: Progress
 
     def limits(self, level: float) -> tuple[float, float]:
-        if not self.found.panel.subjects:  # the areas of clusters have their own t
+        if self._is_sparse and not self.found.panel.subjects:  # clusters' areas have their own t
             level = _widened(level, self._contrast.freedom)
         areas = [area_estimate(self.found, index, level) for index in self.pair]
         first, second = (np.array([each.estimate, each.lower, each.upper]) for each in areas)
         _, lower, upper = proportions.difference(first, second, self._correlation).tolist()
         return lower, upper
+
+    @cached_property
+    def _is_sparse(self) -> bool:
+        return subjects_in_range(self.found) <= FEW_IN_RANGE
 
     @cached_property
     def _correlation(self) -> float:
@@ -61,10 +74,10 @@ class PartialDifference:
         a, b = (found.variance(index) for index in self.pair)
         if min(a, b) < NO_ERROR**2:
             return 0.0
-        controls, cases = found.sizes or [each.size for each in found.markers[0].segments]
-        inside = found.span.width * (controls if found.span.focus == "specificity" else cases)
+        inside = subjects_in_range(found)
         correlation: float = (a + b - self._contrast.error**2) / (2 * (a * b) ** 0.5)
-        return min(correlation, correlation * inside / (inside + 1))
+        shrunk = correlation * inside / (inside + 1)
+        return min(correlation, shrunk) if self._is_sparse else correlation
 
     @cached_property
     def _contrast(self) -> Contrast:
