@@ -153,9 +153,9 @@ def _run(arguments: argparse.Namespace) -> int:
         wanted = _with_names_spelt(Entry(key, analysis, values), outline(project.datasets[key]))
         project = _with_columns_updated(project, key, wanted)
         table = subjects(project.datasets[key])
-    if arguments.intervals:
+    if settings := parser.settings(arguments):
         history = History(project)  # which puts other results out of date if the choice changes
-        history.apply("Intervals", project.with_intervals(arguments.intervals))
+        history.apply("Settings", project.with_settings(settings))
         project = history.project
     job = analysis.job(table, project.with_choices(analysis, values))
     if job.needs_kernels:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from rocdesk import __version__
-from rocdesk.analyses.framework.analysis import INTERVALS
+from rocdesk.analyses.framework.settings import DESIGN, SETTINGS
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.cli import data_flags
 from rocdesk.errors import InputError
@@ -104,7 +104,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         own = analyses.add_parser(analysis.name, help=analysis.method, allow_abbrev=False)
         if analysis.needs_data:
             _add_file(own)
-        _add_options(own, [*(x for x in analysis.settings if not x.project_wide), INTERVALS])
+        _add_options(own, [each for each in analysis.settings if not each.project_wide])
+        _add_options(own.add_argument_group("for the whole project"), SETTINGS)
         own.add_argument("--json", action="store_true", help="print one JSON object")
         own.add_argument("--save", type=Path, metavar="OUT.rocdesk", help="save it as a project")
         _add_exports(own)
@@ -112,7 +113,17 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     reporting.add_argument("project", type=Path, metavar="PROJECT.rocdesk")
     reporting.add_argument("--json", action="store_true", help="print a list of JSON objects")
     _add_exports(reporting)
-    return parser.parse_args(_with_dashes_attached(argv))
+    found = parser.parse_args(_with_dashes_attached(argv))
+    if str(getattr(found, "prevalence", "")).strip().casefold() == "sample":
+        if DESIGN.parse(found.design) == "case-control":
+            parser.error("--prevalence sample needs a cohort, not --design case-control")
+        found.prevalence, found.design = None, "cohort"
+    return found
+
+
+def settings(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The project's settings that a command gives."""
+    return {x.name: given for x in SETTINGS if (given := getattr(arguments, x.name, None))}
 
 
 def analysis_values(arguments: argparse.Namespace) -> dict[str, Any]:

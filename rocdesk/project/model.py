@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
-from rocdesk.analyses.framework.analysis import INTERVALS, Analysis
+from rocdesk.analyses.framework.analysis import Analysis
+from rocdesk.analyses.framework.settings import SETTINGS, WORDS, Settings
 from rocdesk.data.formula.computed import recomputed, with_column
 from rocdesk.data.samples.coding import plain_positive
 from rocdesk.data.subjects import basis, stacked_names
@@ -17,6 +18,7 @@ from rocdesk.data.text.formula_syntax import inputs_of
 from rocdesk.data.text.lists import joined_list, split_list
 from rocdesk.data.text.numbers import category_key
 from rocdesk.errors import InputError
+from rocdesk.options import build
 from rocdesk.project.renaming import rekeyed, renamed_values, renamings, with_figures_rekeyed
 from rocdesk.project.saved_columns import SavedColumn, following, offered_cells, offers, out_of_date
 from rocdesk.results import editing
@@ -64,9 +66,7 @@ class Entry:
 
     @cached_property
     def edited_result(self) -> Result | None:
-        if not (self.result and self.figure_edits):
-            return self.result
-        return editing.edited_result(self.result, self.figure_edits)
+        return self.result and editing.edited_result(self.result, self.figure_edits)
 
     def changed(self, values: Mapping[str, Any]) -> "Entry":
         """A category chosen for one column is forgotten when another column is picked."""
@@ -186,7 +186,8 @@ class Composition:
 class Project:
     """Datasets, entries and figures keep their keys through every edit, and through saving.
 
-    `saved_columns` are by their dataset's key. `intervals` is the choice that all entries follow.
+    `saved_columns` are by their dataset's key. `settings` are the given values of the options
+    that hold for the whole project.
     """
 
     datasets: Mapping[str, Dataset] = field(default_factory=dict)
@@ -194,7 +195,11 @@ class Project:
     notes: str = ""
     figures: Mapping[str, Composition] = field(default_factory=dict)
     saved_columns: Mapping[str, Sequence[SavedColumn]] = field(default_factory=dict)
-    intervals: str = INTERVALS.default
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def chosen(self) -> Settings:
+        return build(Settings, self.settings)
 
     def entries_of(self, dataset: str | None) -> list[str]:
         return [key for key, entry in self.entries.items() if entry.dataset == dataset]
@@ -218,13 +223,19 @@ class Project:
 
     def with_choices(self, analysis: Analysis, values: Mapping[str, Any]) -> dict[str, Any]:
         """An analysis's options, with those that the project decides. A default is left out."""
-        found = {name: value for name, value in values.items() if name != INTERVALS.name}
-        if self.intervals != INTERVALS.default and INTERVALS in analysis.settings:
-            found[INTERVALS.name] = self.intervals
-        return found
+        decided = {each.name for each in SETTINGS}
+        taken = {each.name for each in (*analysis.settings, *WORDS)}
+        own = {name: value for name, value in values.items() if name not in decided}
+        return own | {name: value for name, value in self.settings.items() if name in taken}
 
-    def with_intervals(self, choice: str) -> "Project":
-        project = replace(self, intervals=INTERVALS.parse(choice))
+    def with_settings(self, changes: Mapping[str, Any]) -> "Project":
+        chosen = build(Settings, {**self.settings, **changes})
+        given = {
+            x.name: getattr(chosen, x.name)
+            for x in SETTINGS
+            if getattr(chosen, x.name) != x.default
+        }
+        project = replace(self, settings=given)
         for key, entry in self.entries.items():
             project = project.with_entry(key, entry)
         return project
@@ -325,7 +336,8 @@ class Project:
             return entry.analysis.name, entry.values
         names = entry.analysis.reads(entry.values, dataset.names)
         stale = [each.name for each in self.stale_columns_behind(entry)]
-        return entry.analysis.name, entry.values, names, basis(dataset, names), stale
+        words = [(x.label, x.unit) for name in names if (x := dataset.by_name.get(name))]
+        return entry.analysis.name, entry.values, names, basis(dataset, names), stale, words
 
 
 def new_key() -> str:

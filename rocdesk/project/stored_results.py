@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from rocdesk.analyses.framework.analysis import Analysis
+from rocdesk.analyses.registry import ANALYSES
 from rocdesk.errors import InputError
 from rocdesk.project.model import Entry
-from rocdesk.results import figures, tree
+from rocdesk.results import figures, tree, vocabulary
 from rocdesk.results.editing import ACCEPTS
 from rocdesk.results.plain import as_json, json_content
 
@@ -95,6 +97,11 @@ def _is_table(table: tree.Table) -> bool:
     return (
         len(table.columns) > 0
         and all(len(row) == len(table.columns) for row in table.rows)
+        and all(
+            x.digits in range(2, 5)
+            for x in chain(*table.rows, table.sheet)
+            if isinstance(x, tree.Notated)
+        )
         and len(table.sheet) in (0, len(table.columns))
         and all(_are_numbers(each.values, each.upper, each.looser) for each in table.sheet)
         and len({len(each) for each in table.sheet}) <= 1
@@ -144,6 +151,7 @@ def check_result(entry: Entry, result: tree.Result, rows: int) -> None:
     _require(result.analysis == entry.analysis.name, "the name of its analysis")
     _require(not result.headline or result.headline in result.estimates, "the headline")
     _require(all(map(_are_numbers, result.draws.values())), "the posterior draws")
+    _require(result.vocabulary.digits in range(2, 5), "its digits")
     _require(all(isinstance(count, int) for count in result.n.values()), "a count")
     for section in result.sections:
         _check_blocks(section.blocks, rows if entry.is_fresh else math.inf)
@@ -157,15 +165,17 @@ def check_result(entry: Entry, result: tree.Result, rows: int) -> None:
 
 
 def explored(
-    analysis: Analysis, state: Mapping[str, Any], values: Mapping[str, Any]
+    result: tree.Result, state: Mapping[str, Any], values: Mapping[str, Any]
 ) -> Sequence[figures.Figure | tree.Table | tree.Note]:
     """An explorer's blocks at its controls' values.
 
     Only its analysis can tell whether a stored state is sound, and it does so by using it. That
     may need compiled kernels, which opening a project must not wait for.
     """
+    explore = ANALYSES[result.analysis].explore
     try:
-        blocks = analysis.explore(state, values) if analysis.explore else []
+        with vocabulary.using(result.vocabulary):
+            blocks = explore(state, values) if explore else []
         _check_blocks(blocks)
     except _UNUSABLE:
         return [_NOT_REDRAWN]

@@ -12,6 +12,7 @@ from rocdesk.arrays import Floats
 
 GUIDE = -1
 FONT_SIZE = 8.0
+LOG_SCALE = " (log scale)"
 LETTERS = string.ascii_lowercase
 
 
@@ -30,6 +31,12 @@ class Axis:
     hidden: bool = False
     percent: bool = False
 
+    def in_percent(self) -> "Axis":
+        if self.percent:
+            return self
+        label = "100" + self.label[1:] if self.label.startswith("1 − ") else self.label
+        return replace(self, label=f"{label} (%)", percent=True)
+
 
 @dataclass(frozen=True)
 class Plotted:
@@ -46,6 +53,9 @@ class Plotted:
 class Line(Plotted):
     """On a ROC curve, `cutoffs` has a row for each point, as in `models.core.curves.Roc`, and
     `rule` words them, such as "x ≥". `levels` are an ordered marker's categories and their values.
+
+    `label` names the curve for good. The legend shows `legend` in its place, if there is one, with
+    `fields` such as {auc} filled in.
     """
 
     x: Floats
@@ -56,6 +66,8 @@ class Line(Plotted):
     cutoffs: Floats | None = None
     rule: str = ""
     levels: Sequence[tuple[str, float]] = ()
+    legend: str = ""
+    fields: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -134,7 +146,8 @@ def summaries(marks: Iterable[Mark]) -> list[Mark]:
 class Look:
     """The user's choices, which no analysis sets. `results.palette` names the possible values.
 
-    `colours` and `dashes` are by style. `font_size` is in points, on paper.
+    `colours`, `dashes` and `widths` are by style; a width is a multiple of the usual one.
+    `font_size` is in points, on paper.
     """
 
     legend: str = ""
@@ -143,6 +156,8 @@ class Look:
     font: str = ""
     font_size: float = FONT_SIZE
     greyscale: bool = False
+    widths: Mapping[int, float] = field(default_factory=dict)
+    decimal_mark: str = "."
 
 
 @dataclass(frozen=True)

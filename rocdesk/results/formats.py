@@ -1,22 +1,44 @@
 """The one place where numbers become text."""
 
 import math
+from decimal import Decimal
 
-from rocdesk.results.tree import Cell, Estimate, Interval, IntervalKind, Number, SheetColumn
+from rocdesk.results import vocabulary
+from rocdesk.results.tree import (
+    Cell,
+    Estimate,
+    Interval,
+    IntervalKind,
+    Notated,
+    Number,
+    Result,
+    SheetColumn,
+    Style,
+)
 
 ABSENT = "–"
 
 
-def proportion(value: float) -> str:
-    """Three decimals, with more where rounding would look like certainty."""
-    if value < 0:
-        return f"{value:.3f}" if value < -0.0005 else "0.000"
-    if value in (0, 1):
-        return f"{value:.3f}"
-    for digits in (3, 4):
-        if 0 != round(value, digits) != 1:
-            return f"{value:.{digits}f}"
+def proportion(value: float, digits: int | None = None) -> str:
+    """With the vocabulary's decimals, and more where rounding would look like certainty."""
+    digits = digits or vocabulary.current().digits
+    if value <= 0 or value == 1:
+        return f"{value:z.{digits}f}"
+    for shown in range(digits, 5):
+        if 0 != round(value, shown) != 1:
+            return f"{value:.{shown}f}"
     return ">0.9999" if value > 0.5 else "<0.0001"
+
+
+def rate(value: float) -> str:
+    """A share of subjects, such as a sensitivity: a proportion, or if wished a percentage."""
+    return cell(Number(value, "rate"))
+
+
+def _in_percent(text: str) -> str:
+    """From the proportion as it is written, so that both round alike."""
+    number = text.lstrip("<>")
+    return f"{text.removesuffix(number)}{Decimal(number).scaleb(2):f}%"
 
 
 def at_most(value: float) -> str:
@@ -99,13 +121,19 @@ def cutoff_limits(lower: float, upper: float) -> str:
     return f"{low} or above" if math.isinf(upper) else f"{low} to {high}"
 
 
+def _number(value: float, style: Style, like: Notated) -> Number:
+    return Number(value, style, digits=like.digits, percent=like.percent)
+
+
 def cell(content: Cell) -> str:
     if isinstance(content, str):
         return content
     if isinstance(content, Interval):
         if content.lower is None or content.upper is None:
             return ABSENT
-        lower, upper = (cell(Number(x, content.style)) for x in (content.lower, content.upper))
+        lower, upper = (
+            cell(_number(x, content.style, content)) for x in (content.lower, content.upper)
+        )
         if ABSENT in (lower, upper):
             return ABSENT
         return f"wholly {lower}" if lower == upper and lower[0] in "<>" else f"{lower} to {upper}"
@@ -114,8 +142,10 @@ def cell(content: Cell) -> str:
     if content.value is None or not math.isfinite(content.value):
         return ABSENT
     match content.style:
-        case "proportion":
-            return proportion(content.value)
+        case "rate" if content.percent:
+            return _in_percent(proportion(content.value, content.digits))
+        case "proportion" | "rate":
+            return proportion(content.value, content.digits)
         case "p":
             return p_value(content.value)
         case "count":
@@ -141,19 +171,22 @@ def column_cell(column: SheetColumn, row: int) -> Cell:
     if column.looser is not None:
         return cutoff(value, float(column.looser[row]))
     if column.upper is not None:
-        return Interval(value, float(column.upper[row]), column.style)
-    return Number(value, column.style)
+        upper = float(column.upper[row])
+        return Interval(value, upper, column.style, digits=column.digits, percent=column.percent)
+    return _number(value, column.style, column)
 
 
-def with_interval(estimate: Estimate, usual: IntervalKind | None = None) -> str:
+def with_interval(
+    estimate: Estimate, usual: IntervalKind | None = None, style: Style = "proportion"
+) -> str:
     """A proportion, or a difference of two, with its limits in brackets.
 
     An interval that is not of the `usual` kind, which a table has named, is named itself.
     """
-    limits = cell(Interval(estimate.lower, estimate.upper))
+    limits = cell(Interval(estimate.lower, estimate.upper, style))
     if usual and estimate.interval != usual:
         limits = f"{estimate.interval} interval {limits}"
-    return f"{cell(Number(estimate.estimate, 'proportion'))} ({limits})"
+    return f"{cell(Number(estimate.estimate, style))} ({limits})"
 
 
 def in_units(estimate: Estimate) -> str:
@@ -186,3 +219,10 @@ def headline(estimate: Estimate) -> tuple[str, str]:
     if limits == ABSENT:
         return f"{estimate.label} {value}", "no interval"
     return f"{estimate.label} {value}", f"{interval_name(estimate)} {limits}"
+
+
+def headline_of(result: Result) -> tuple[str, str] | None:
+    if not result.headline:
+        return None
+    with vocabulary.using(result.vocabulary):
+        return headline(result.estimates[result.headline])

@@ -45,6 +45,12 @@ def limits(figure: Figure, side: int) -> tuple[float, float]:
     return (10**low, 10**high) if axis.log else (low, high)
 
 
+def least_positive(figure: Figure, side: int) -> float:
+    """Of the marks' values along an axis, or 0 if none is."""
+    values = np.concatenate([np.empty(0), *(_coordinates(mark)[side] for mark in figure.marks)])
+    return float(values[values > 0].min()) if (values > 0).any() else 0.0
+
+
 def view(figure: Figure, side: int) -> tuple[float, float]:
     """The positions of the ends of an axis."""
     low, high = position(np.array(limits(figure, side)), (figure.x, figure.y)[side])

@@ -72,8 +72,8 @@ def _table(table: Table) -> str:
 
 def as_text(result: Result, under_title: Sequence[str] = ()) -> str:
     parts = ["\n".join([result.title, *under_title])]
-    if result.headline:
-        parts.append("{} ({})".format(*formats.headline(result.estimates[result.headline])))
+    if headline := formats.headline_of(result):
+        parts.append("{} ({})".format(*headline))
     parts += [_paragraph(result.summary), _paragraph(result.coding)]
     parts += [_paragraph(f"Warning: {warning.text}") for warning in result.warnings]
     for section in result.sections:

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from rocdesk.arrays import Floats, Integers
 from rocdesk.results.figures import Figure
+from rocdesk.results.vocabulary import Vocabulary, current
 
 IntervalKind = Literal["confidence", "credible"]
 # How an estimate's limits were found. `analyses.framework.interval_methods` words each.
@@ -76,12 +77,29 @@ class Estimate:
 
 
 Style = Literal[
-    "proportion", "p", "count", "tenths", "thousandths", "fixed", "general", "significant", "ratio"
+    "proportion",
+    "rate",
+    "p",
+    "count",
+    "tenths",
+    "thousandths",
+    "fixed",
+    "general",
+    "significant",
+    "ratio",
 ]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Notated:
+    """Keeps the way of writing numbers that held when it was made."""
+
+    digits: int = field(default_factory=lambda: current().digits)
+    percent: bool = field(default_factory=lambda: current().percent)
+
+
 @dataclass(frozen=True)
-class Number:
+class Number(Notated):
     """A table cell. `style` names its format in `results.formats`."""
 
     value: float | None
@@ -89,7 +107,7 @@ class Number:
 
 
 @dataclass(frozen=True)
-class Interval:
+class Interval(Notated):
     """A table cell with two limits."""
 
     lower: float | None
@@ -101,7 +119,7 @@ Cell = str | Number | Interval
 
 
 @dataclass(frozen=True)
-class SheetColumn:
+class SheetColumn(Notated):
     """One column of a long table: `texts`, or numbers in `values`.
 
     With `upper`, each cell is an interval from its value. With `looser`, it is a cut-off, as in
@@ -122,7 +140,8 @@ class SheetColumn:
 class Table:
     """A long table has all its rows in `sheet`, to scroll and sort; `rows` may be an excerpt.
 
-    Unless it `is_summary`, a sheet has a row for each subject or for each observed value.
+    Unless it `is_summary`, a sheet has a row for each subject or for each observed value. A
+    manuscript finds it by its `key`, or else by its title.
     """
 
     title: str
@@ -132,6 +151,7 @@ class Table:
     sheet: Sequence[SheetColumn] = ()
     wide: bool = False  # needs the page's width however few its columns
     is_summary: bool = False
+    key: str = ""
 
 
 @dataclass(frozen=True)
@@ -213,6 +233,17 @@ class Section:
 
 
 @dataclass(frozen=True)
+class Crosstab:
+    """How the rule that a result reports for one marker classes the subjects who have it."""
+
+    rule: str
+    found: int
+    false: int
+    cases: int
+    controls: int
+
+
+@dataclass(frozen=True)
 class Result:
     """`headline` is the key of the estimate to show first; `summary` explains it.
 
@@ -220,6 +251,7 @@ class Result:
     `results.references`. `draws` are posterior draws, by the estimates' keys. `Job.run` thins
     them to one length, and fills in the fields from `analysis` on. `unshown` are the keys of
     estimates that only repeat another with a different interval, and are for JSON alone.
+    `crosstabs` are for the flow diagram. The paragraphs are kept by sentence too, for merging.
     """
 
     title: str
@@ -233,9 +265,17 @@ class Result:
     findings: str = ""
     draws: Mapping[str, Floats] = field(default_factory=dict)
     unshown: Sequence[str] = ()
+    crosstabs: Sequence[Crosstab] = ()
     analysis: str = ""
     coding: str = ""
     n: Mapping[str, int] = field(default_factory=dict)
     options: Mapping[str, object] = field(default_factory=dict)
     seconds: float = 0.0
     version: str = ""
+    method_sentences: Sequence[str] = ()
+    finding_sentences: Sequence[str] = ()
+    vocabulary: Vocabulary = field(default_factory=Vocabulary)
+
+    @property
+    def shown_estimates(self) -> list[Estimate]:
+        return [each for key, each in self.estimates.items() if key not in self.unshown]

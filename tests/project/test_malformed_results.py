@@ -95,6 +95,6 @@ def test_an_explorer_with_a_malformed_state_says_so(spoilt):
     blocks = (block for section in entry.result.sections for block in section.blocks)
     explorer = next(each for each in blocks if isinstance(each, tree.Explorer))
     values = {control.name: control.value for control in explorer.controls}
-    assert plain(explored(entry.analysis, explorer.state, values)) == plain(explorer.blocks)
-    (note,) = explored(entry.analysis, explorer.state | spoilt, values)
+    assert plain(explored(entry.result, explorer.state, values)) == plain(explorer.blocks)
+    (note,) = explored(entry.result, explorer.state | spoilt, values)
     assert "Run the analysis again" in note.text

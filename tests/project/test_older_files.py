@@ -90,7 +90,7 @@ def test_explorers_still_move(key):
         for x in explorer.controls
     }
     same, other = (
-        stored_results.explored(entry.analysis, explorer.state, each) for each in (start, moved)
+        stored_results.explored(entry.result, explorer.state, each) for each in (start, moved)
     )
     kinds = [type(block) for block in explorer.blocks]
     assert [*map(type, same)] == [*map(type, other)] == kinds and plain(same) != plain(other)

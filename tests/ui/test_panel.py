@@ -277,4 +277,4 @@ def test_classical_intervals_hold_for_the_project_until_undone(driver):
     for step, method in ((tick, "delong"), (driver.window.action("&Undo"), "scaled-score")):
         step.trigger()
         driver.wait(lambda method=method: driver.result.estimates["auc"].method == method)
-        assert (driver.space.project.intervals == "classical") == (method == "delong")
+        assert driver.space.project.chosen.classical == (method == "delong")

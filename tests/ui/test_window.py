@@ -59,7 +59,7 @@ def test_every_option_has_an_editor(driver):
     driver.open(driver.write(csv_of(*GROUPS)))
     for analysis in ANALYSES.values():
         driver.window.action(analysis.method).trigger()
-        own = {each.name for each in declared(analysis.options) if not each.project_wide}
+        own = {each.name for each in declared(analysis.options) if each.name != "intervals"}
         assert set(driver.space.panel.form.editors) == own
 
 

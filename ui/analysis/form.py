@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
 )
 
 from rocdesk.analyses.framework.analysis import Analysis
+from rocdesk.analyses.framework.settings import INTERVALS
 from rocdesk.analyses.framework.split import SPLIT_BY
 from rocdesk.data.table.table import Table
 from rocdesk.options import Option, declared
@@ -65,7 +66,7 @@ class OptionsForm(QWidget):
         self.split.edited.connect(self.edited)
         self.coding, self.prompt = labels.label(quiet=True), labels.notice()
         column = stack(self, spacing=6)
-        ordered = sorted((x for x in declared(analysis.options) if not x.project_wide), key=_place)
+        ordered = sorted((x for x in declared(analysis.options) if x != INTERVALS), key=_place)
         for group, options in itertools.groupby(ordered, lambda option: option.group):
             body = QWidget()
             form = QFormLayout(body)

@@ -36,9 +36,7 @@ class HeadlineView(QWidget):
         ).addStretch()
 
     def display(self, result: Result) -> None:
-        numbers = (
-            formats.headline(result.estimates[result.headline]) if result.headline else ("", "")
-        )
+        numbers = formats.headline_of(result) or ("", "")
         lines = (self._title, self.estimate, self.interval, self._summary, self._coding)
         for label, text in zip(
             lines, (result.title, *numbers, result.summary, result.coding), strict=True

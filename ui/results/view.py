@@ -57,7 +57,7 @@ def _result_parts(result: Result, edits: Mapping[str, Edits]) -> Iterator[_Part]
     yield _Part(HeadlineView, result)
     yield from (_Part(WarningView, warning) for warning in result.warnings)
     analysis = ANALYSES[result.analysis]
-    explore = partial(explored, analysis)
+    explore = partial(explored, result)
     for section in result.sections:
         yield _Part(HeadingView, section)
         for block in dressed(section.blocks, edits):

@@ -202,7 +202,7 @@ def _analysis_and_view(window: Window) -> list[Command]:
             space.toggle_classical_intervals,
             enabled=has_entry,
             starts_group=True,
-            ticked=lambda: space.project.intervals == "classical",
+            ticked=lambda: space.project.chosen.classical,
         ),
         *_figure(window),
         Command(ANALYSIS, "Re&move", space.remove, "Ctrl+W", has_entry, True),

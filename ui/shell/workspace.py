@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QSplitter, QTabWidget
 
 from rocdesk.analyses.framework.analysis import Analysis
+from rocdesk.analyses.framework.settings import DESIGN
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.data.subjects import outline
 from rocdesk.data.table.dataset import Dataset, empty_dataset, free_name
@@ -185,8 +186,8 @@ class Workspace(QSplitter):
         self.runners.bring_up_to_date(self.project.entries)
 
     def toggle_classical_intervals(self) -> None:
-        choice = "recommended" if self.project.intervals == "classical" else "classical"
-        self.document.apply("Intervals", self.project.with_intervals(choice))
+        choice = "recommended" if self.project.chosen.classical else "classical"
+        self.document.apply("Intervals", self.project.with_settings({"intervals": choice}))
 
     def _update_columns(self) -> None:
         dialogs.finish_typing()
@@ -230,7 +231,9 @@ class Workspace(QSplitter):
             self.document.apply(label, self.project.with_entry(self.current.key, entry))
 
     def _edit(self, name: str, value: object) -> None:
-        if self.current and value != self.current.entry.values.get(name):
+        if name == DESIGN.name:
+            self.document.apply(DESIGN.label, self.project.with_settings({name: value}))
+        elif self.current and value != self.current.entry.values.get(name):
             self.change_entry("Option", self.current.entry.changed({name: value}))
 
     def _switch(self, analysis: Analysis) -> None:

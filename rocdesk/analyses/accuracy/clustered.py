@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from rocdesk.analyses.framework import writeup
-from rocdesk.analyses.framework.analysis import Analysis, Intervals, Level, Seed
+from rocdesk.analyses.framework.analysis import Analysis, Level, Seed
 from rocdesk.analyses.framework.interval_methods import OWN
+from rocdesk.analyses.framework.settings import Intervals
 from rocdesk.analyses.shared import cautions
 from rocdesk.analyses.shared.bootstrap import BOOTSTRAPS, bootstrap_estimates
 from rocdesk.analyses.shared.cautions import SMALL_GROUP

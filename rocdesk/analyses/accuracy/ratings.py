@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rocdesk.analyses.framework import writeup
-from rocdesk.analyses.framework.analysis import Analysis, Intervals, Level
+from rocdesk.analyses.framework.analysis import Analysis, Level
+from rocdesk.analyses.framework.settings import Intervals
 from rocdesk.analyses.shared import cautions
 from rocdesk.analyses.shared.figures.roc import band_caption, roc_figure
 from rocdesk.analyses.shared.pooled import methods

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from rocdesk.analyses.framework import writeup
-from rocdesk.analyses.framework.analysis import Analysis, Intervals, Level
+from rocdesk.analyses.framework.analysis import Analysis, Level
+from rocdesk.analyses.framework.settings import Intervals
 from rocdesk.analyses.shared.curves.options import prevalence_option
 from rocdesk.analyses.shared.pooled import methods
 from rocdesk.analyses.shared.rules import sentences

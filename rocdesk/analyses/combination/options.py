@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from rocdesk.analyses.framework.analysis import ADVANCED, Intervals, Level, Seed
+from rocdesk.analyses.framework.analysis import ADVANCED, Level, Seed
+from rocdesk.analyses.framework.settings import Intervals
 from rocdesk.data.samples.panel import Panel, PanelRoles, paired
 from rocdesk.data.samples.two_groups import GROUP_NAMES
 from rocdesk.data.table.table import Table

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from rocdesk.analyses.framework.analysis import Intervals, Level, Seed
+from rocdesk.analyses.framework.analysis import Level, Seed
+from rocdesk.analyses.framework.settings import Intervals
 from rocdesk.analyses.shared.curves.options import SpanOptions, replicates_option
 from rocdesk.data.samples import panel as panels
 from rocdesk.data.samples.panel import MOST_COMPARED, Panel, PanelRoles, Screen

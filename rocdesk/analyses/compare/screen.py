@@ -6,7 +6,8 @@ import numpy as np
 
 from rocdesk.analyses.compare.options import Options as CompareOptions
 from rocdesk.analyses.framework import interval_methods, writeup
-from rocdesk.analyses.framework.analysis import Analysis, Intervals, Level
+from rocdesk.analyses.framework.analysis import Analysis, Level
+from rocdesk.analyses.framework.settings import Intervals
 from rocdesk.analyses.shared.figures.forest import areas_forest
 from rocdesk.analyses.shared.sentences import empirical as empirical_text
 from rocdesk.analyses.shared.tables import long_table

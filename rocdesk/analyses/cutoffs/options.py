@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rocdesk.analyses.framework.analysis import Intervals
+from rocdesk.analyses.framework.settings import Intervals
 from rocdesk.analyses.shared.curves.options import prevalence_option, replicates_option
 from rocdesk.analyses.shared.rules import source
 from rocdesk.data.samples.two_groups import TwoGroups, two_groups

@@ -7,15 +7,17 @@ from typing import Any
 
 from rocdesk import __version__
 from rocdesk.analyses.framework import interval_methods, refusals, writeup
+from rocdesk.analyses.framework.settings import WORDS, Words
 from rocdesk.analyses.framework.split import SPLIT_BY, Split, split
 from rocdesk.analyses.framework.thinning import kept_draws
 from rocdesk.data.samples.two_groups import Sample
 from rocdesk.data.table.named_values import with_categories_as_numbers
 from rocdesk.data.table.table import Table
 from rocdesk.errors import InputError
-from rocdesk.models.intervals import wald
 from rocdesk.options import Option, build, declared, option
-from rocdesk.results.tree import Estimate, Explore, Result
+from rocdesk.results import vocabulary
+from rocdesk.results.tree import Explore, Result
+from rocdesk.results.vocabulary import Vocabulary
 from rocdesk.task import Progress
 
 ADVANCED = "Advanced"
@@ -31,33 +33,6 @@ class Level:
         limits=(0.5, 0.999),
         group=ADVANCED,
     )
-
-
-@dataclass(frozen=True, kw_only=True)
-class Intervals:
-    """For an analysis that has classical counterparts of its intervals."""
-
-    intervals: str = option(
-        "choice",
-        "Intervals",
-        "Classical ones are what pROC, MedCalc and SPSS print: DeLong's, and Clopper and "
-        "Pearson's.",
-        default="recommended",
-        choices={"recommended": "Recommended", "classical": "Classical"},
-        project_wide=True,
-    )
-
-    @property
-    def classical(self) -> bool:
-        return self.intervals == "classical"
-
-    def area(self, estimate: Estimate, largest: float = 1.0) -> Estimate:
-        """An empirical area with the chosen kind of interval, if its variance allows that."""
-        is_wald = self.classical and estimate.standard_error
-        return wald.of_area(estimate, largest) if is_wald else estimate
-
-
-(INTERVALS,) = declared(Intervals)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,6 +62,8 @@ class Analysis:
     Unless `needs_data`, `prepare` is given None for the table.
     `explore` redraws a result's `Explorer` from its state and its controls' values.
     `unused` names the options that play no part under the chosen model, goal or method.
+    `main` has the keys of the table and the figure that a manuscript takes unasked, if they are
+    not simply the first of each.
     """
 
     name: str
@@ -101,37 +78,40 @@ class Analysis:
     needs_data: bool = True
     explore: Explore | None = None
     unused: Callable[[Any], Collection[str]] = lambda options: ()
+    main: tuple[str, ...] = ()
 
     @refusals.worded()
     def job(self, table: Table | None, values: Mapping[str, Any]) -> "Job":
         """Raises `InputError` for options or data that cannot be analysed.
 
-        Beside the analysis's own options, `values` may hold `SPLIT_BY`.
+        Beside the analysis's own options, `values` may hold `SPLIT_BY` and the project's `WORDS`.
         """
-        own = {name: value for name, value in values.items() if name != SPLIT_BY.name}
-        if table is not None:
-            own = with_categories_as_numbers(table, self.settings, own)
-        options: Any = build(self.options, own)
+        words = {each.name: values[each.name] for each in WORDS if each.name in values}
+        own = {name: x for name, x in values.items() if name not in (SPLIT_BY.name, *words)}
         if table is None:
-            return Job(self, self.prepare(table, options), options)
+            options: Any = build(self.options, own)
+            return Job(
+                self, self.prepare(table, options), options, build(Words, words).vocabulary([])
+            )
+        own = with_categories_as_numbers(table, self.settings, own)
+        options = build(self.options, own)
         used = [table.find(name) for name in self.columns(own)]
-        if split_by := values.get(SPLIT_BY.name):
-            sample = split(table, split_by, used, lambda part: self._job(part, options, used))
-            return Job(self, sample, options, table.remarks, table.left_out)
-        return self._job(table, options, used, table.remarks, table.left_out)
+        read = map(table.find, self.reads(values, table.columns))
+        spoken = build(Words, words).vocabulary(
+            [table.whole_column(name) for name in dict.fromkeys(read)]
+        )
 
-    @refusals.worded()
-    def _job(
-        self,
-        table: Table,
-        options: Any,
-        used: list[str],
-        remarks: Sequence[str] = (),
-        left_out: Mapping[str, int] | None = None,
-    ) -> "Job":
-        sample = self.prepare(table, options)
-        own = table.remarks_on(used)
-        return Job(self, sample, options, tuple(dict.fromkeys([*remarks, *own])), left_out or {})
+        @refusals.worded()
+        def job_for(part: Table, remarks: Sequence[str] = ()) -> Job:
+            sample = self.prepare(part, options)
+            told = tuple(dict.fromkeys([*remarks, *part.remarks_on(used)]))
+            return Job(self, sample, options, spoken, told)
+
+        with vocabulary.using(spoken):
+            if split_by := values.get(SPLIT_BY.name):
+                sample = split(table, split_by, used, job_for)
+                return Job(self, sample, options, spoken, table.remarks, table.left_out)
+            return replace(job_for(table, table.remarks), left_out=table.left_out)
 
     @property
     def settings(self) -> list[Option]:
@@ -160,9 +140,10 @@ class Analysis:
         return list(dict.fromkeys(names))
 
     def reads(self, values: Mapping[str, Any], available: Sequence[str]) -> list[str]:
-        """The columns that a result depends on. With no markers named, any may be one."""
-        takes_many = any(each.name == "marker" and each.repeats for each in self.settings)
-        return list(available) if takes_many and not values.get("marker") else self.columns(values)
+        """The columns that a result depends on. With none named in its list, any may be one."""
+        lists = (x.name for x in self.settings if x.name in ("marker", "variable") and x.repeats)
+        takes_any = any(not values.get(name) for name in lists)
+        return [*available] if takes_any else self.columns(values)
 
 
 @dataclass(frozen=True)
@@ -175,6 +156,7 @@ class Job:
     analysis: Analysis
     sample: Sample
     options: Any
+    vocabulary: Vocabulary
     remarks: Sequence[str] = ()
     left_out: Mapping[str, int] = field(default_factory=dict)
 
@@ -191,23 +173,28 @@ class Job:
 
     @property
     def coding(self) -> str:
-        return " ".join([self.sample.describe(), *self.remarks])
+        with vocabulary.using(self.vocabulary):
+            return " ".join([self.sample.describe(), *self.remarks])
 
     @refusals.worded()
     def run(self, progress: Progress | None = None) -> Result:
         start, options = time.perf_counter(), asdict(self.options)
-        if isinstance(self.sample, Split):
-            result = self.sample.run(progress or Progress())
-            options[SPLIT_BY.name] = self.sample.column
-        else:
-            result = self.analysis.run(self.sample, self.options, progress or Progress())
-            shown = (each for key, each in result.estimates.items() if key not in result.unshown)
-            intervals = interval_methods.sentences(shown)
-            result = replace(result, methods=writeup.paragraph(result.methods, *intervals))
+        with vocabulary.using(self.vocabulary):
+            if isinstance(self.sample, Split):
+                result = self.sample.run(progress or Progress())
+                options[SPLIT_BY.name] = self.sample.column
+            else:
+                result = self.analysis.run(self.sample, self.options, progress or Progress())
+                intervals = interval_methods.sentences(result.shown_estimates)
+                result = replace(result, methods=writeup.paragraph(result.methods, *intervals))
+        methods = writeup.paragraph(result.methods, *self.remarks)
         return replace(
             result,
             analysis=self.analysis.name,
-            methods=writeup.paragraph(result.methods, *self.remarks),
+            methods=methods,
+            method_sentences=writeup.sentences_of(methods),
+            finding_sentences=writeup.sentences_of(result.findings),
+            vocabulary=self.vocabulary,
             draws=kept_draws(result.draws),
             coding=self.coding,
             n={**self.sample.n, **self.left_out},

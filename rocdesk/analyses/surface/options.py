@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from rocdesk.analyses.framework.analysis import ADVANCED, Intervals, Level, Seed
+from rocdesk.analyses.framework.analysis import ADVANCED, Level, Seed
+from rocdesk.analyses.framework.settings import Intervals
 from rocdesk.analyses.shared.sampling import ChainOptions
 from rocdesk.data.samples.classes import ClassRoles
 from rocdesk.models.three_classes.fits import DRAWS, RESAMPLES

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rocdesk.analyses.framework.analysis import ADVANCED, Intervals, Level, Seed
+from rocdesk.analyses.framework.analysis import ADVANCED, Level, Seed
+from rocdesk.analyses.framework.settings import Intervals
 from rocdesk.analyses.shared.sampling import ChainOptions
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.follow_up import FollowUp, FollowUpRoles, follow_up

@@ -10,7 +10,8 @@ from rocdesk.project.model import Project, Source
 from rocdesk.results.editing import (
     labelled,
 )
-from rocdesk.results.figures import GUIDE, Axis, Figure, Line, Mark
+from rocdesk.results.fields import AREA, literal
+from rocdesk.results.figures import GUIDE, LOG_SCALE, Axis, Figure, Line, Mark
 from rocdesk.results.geometry import limits
 
 
@@ -37,7 +38,7 @@ def overlay(
     for style, ((source, _, each), label) in enumerate(zip(curves, labels, strict=True)):
         key = " ".join([source.owner, source.figure, *map(str, source.at.values()), each.name])
         marks += [replace(mark, style=style) for mark in labelled(each.marks, key)]
-        legend[key] = label
+        legend[key] = literal(label) + (f": {AREA}" if each.fields else "")
     captions = grouped(labels, [figure.caption for _, figure, _ in curves])
     bands = grouped(labels, [figure.about_bands for _, figure, _ in curves])
     caption, about_bands = (
@@ -80,5 +81,5 @@ def _common_axis(figures: Sequence[Figure], side: int) -> Axis:
     axes = [(figure.x, figure.y)[side] for figure in figures]
     ends = [end for figure in figures for end in limits(figure, side)]
     log = all(axis.log for axis in axes)
-    labels = (axis.label if log else axis.label.removesuffix(" (log scale)") for axis in axes)
+    labels = (axis.label if log else axis.label.removesuffix(LOG_SCALE) for axis in axes)
     return Axis(" / ".join(dict.fromkeys(labels)), (min(ends), max(ends)), log)

@@ -9,10 +9,10 @@ from rocdesk.project.stored_results import explored
 from rocdesk.results import formats
 from rocdesk.results.editing import (
     Series,
-    dressed,
     explorer_tag,
     figures_of,
     series_of,
+    tagged,
 )
 from rocdesk.results.figures import GUIDE, Axis, Figure, Text
 from rocdesk.results.tree import Explorer, Selector, Slider, Stepper
@@ -36,8 +36,8 @@ def figure_of(project: Project, source: Source) -> Figure | None:
     if explorer and entry.analysis.explore:
         values = _settings(explorer, source.at)
         if values != _settings(explorer, {}):
-            blocks = explored(entry.analysis, explorer.state, values)
-            blocks = dressed(blocks, {}, explorer_tag(entry.result, section))
+            blocks = explored(entry.result, explorer.state, values)
+            blocks = tagged(blocks, explorer_tag(entry.result, section))
             figure = next((b for b in blocks if getattr(b, "key", "") == source.figure), GONE)
         named = [
             f"{each.name} = {value if isinstance(value, str) else formats.exact(value)}"

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
-from rocdesk.analyses.framework.analysis import INTERVALS
+from rocdesk.analyses.framework.settings import Settings
 from rocdesk.data.table import size
 from rocdesk.data.table.column import KINDS
 from rocdesk.data.table.dataset import SHAPES, Dataset
 from rocdesk.data.table.detection import TREATMENTS
 from rocdesk.data.text.formula_syntax import inputs_of
+from rocdesk.errors import InputError
+from rocdesk.options import build
 from rocdesk.project.figures.composed import MOST_SOURCES
 from rocdesk.project.format import codec
 from rocdesk.project.model import Project
@@ -17,8 +19,10 @@ from rocdesk.results.editing import ACCEPTS
 
 
 def check_project(project: Project) -> None:
-    if project.intervals not in INTERVALS.choices:
-        raise codec.Unknown(f"{project.intervals} intervals")
+    try:
+        build(Settings, project.settings)
+    except InputError:
+        raise codec.Unknown("a setting") from None
     for dataset in project.datasets.values():
         _check_dataset(dataset)
     for key, saved in project.saved_columns.items():

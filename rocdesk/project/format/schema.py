@@ -11,6 +11,7 @@ from rocdesk.data.table.dataset import Dataset
 from rocdesk.project import model
 from rocdesk.project.saved_columns import SavedColumn
 from rocdesk.results import figures, tree
+from rocdesk.results.vocabulary import Vocabulary
 
 VERSION = 2
 
@@ -25,7 +26,7 @@ def _record(cls: type, fields: str) -> Record:
 
 
 RECORDS = {
-    "Project": _record(model.Project, "datasets entries notes figures saved_columns intervals"),
+    "Project": _record(model.Project, "datasets entries notes figures saved_columns settings"),
     "Entry": _record(model.Entry, "dataset analysis values result out_of_date figure_edits"),
     "Composition": _record(model.Composition, "name kind sources columns edits"),
     "Source": _record(model.Source, "owner figure curve at edits"),
@@ -39,21 +40,24 @@ RECORDS = {
     "Result": _record(
         tree.Result,
         "title summary estimates headline sections warnings details methods findings draws "
-        "unshown analysis coding n options seconds version",
+        "unshown crosstabs analysis coding n options seconds version method_sentences "
+        "finding_sentences vocabulary",
     ),
     "Estimate": _record(
         tree.Estimate,
         "label estimate lower upper interval level standard_error p_value ess rhat mcse "
         "probability_positive text limits_text method",
     ),
+    "Vocabulary": _record(Vocabulary, "controls cases condition digits percent labels units"),
+    "Crosstab": _record(tree.Crosstab, "rule found false cases controls"),
     "Section": _record(tree.Section, "title blocks group"),
     "Note": _record(tree.Note, "text suggestion is_offer"),
     "Suggestion": _record(tree.Suggestion, "label options analysis"),
     "NewColumn": _record(tree.NewColumn, "label name rows values"),
-    "Table": _record(tree.Table, "title columns rows note sheet wide is_summary"),
-    "Number": _record(tree.Number, "value style"),
-    "Interval": _record(tree.Interval, "lower upper style"),
-    "SheetColumn": _record(tree.SheetColumn, "values style upper looser texts"),
+    "Table": _record(tree.Table, "title columns rows note sheet wide is_summary key"),
+    "Number": _record(tree.Number, "value style digits percent"),
+    "Interval": _record(tree.Interval, "lower upper style digits percent"),
+    "SheetColumn": _record(tree.SheetColumn, "values style upper looser texts digits percent"),
     "Explorer": _record(tree.Explorer, "controls state blocks"),
     "Slider": _record(tree.Slider, "name low high value"),
     "Selector": _record(tree.Selector, "name choices value"),
@@ -63,8 +67,12 @@ RECORDS = {
         "key title x y marks caption square look about_bands about_range hint qualifier",
     ),
     "Axis": _record(figures.Axis, "label limits log categories hidden percent"),
-    "Look": _record(figures.Look, "legend colours dashes font font_size greyscale"),
-    "Line": _record(figures.Line, "x y label style thin cutoffs rule levels is_summary"),
+    "Look": _record(
+        figures.Look, "legend colours dashes font font_size greyscale widths decimal_mark"
+    ),
+    "Line": _record(
+        figures.Line, "x y label style thin cutoffs rule levels legend fields is_summary"
+    ),
     "Band": _record(figures.Band, "x lower upper style is_summary"),
     "Points": _record(figures.Points, "x y label style large is_summary"),
     "Bars": _record(figures.Bars, "edges heights is_summary"),

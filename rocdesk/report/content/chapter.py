@@ -37,9 +37,8 @@ def _section(title: str, printed: Sequence[Printed], numbering: Numbering) -> It
 
 
 def headline(result: Result) -> str:
-    if not result.headline:
-        return ""
-    return "{} ({})".format(*formats.headline(result.estimates[result.headline]))
+    found = formats.headline_of(result)
+    return "{} ({})".format(*found) if found else ""
 
 
 def paragraphs(text: str) -> list[Paragraph]:

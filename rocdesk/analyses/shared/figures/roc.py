@@ -10,8 +10,22 @@ from rocdesk.analyses.framework.thinning import stride
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.two_groups import Levels, TwoGroups
 from rocdesk.models.core.curves import Curve, Grid, Roc
-from rocdesk.results.figures import GUIDE, Axis, Band, Bars, Figure, Line, Mark, Rug, summaries
+from rocdesk.results import formats, vocabulary
+from rocdesk.results.fields import AREA, literal
+from rocdesk.results.figures import (
+    GUIDE,
+    LOG_SCALE,
+    Axis,
+    Band,
+    Bars,
+    Figure,
+    Line,
+    Mark,
+    Rug,
+    summaries,
+)
 from rocdesk.results.formats import counted, percent
+from rocdesk.results.tree import Estimate, Number
 
 GROUPS = ("Controls", "Cases")
 _GRID_POINTS = 160
@@ -49,7 +63,7 @@ def density_axis(log: bool, top: float) -> Axis:
 
 
 def marker_axis(marker: str, grid: Grid) -> Axis:
-    label = f"{marker} (log scale)" if grid.log else marker
+    label = vocabulary.label_and_unit(marker) + (LOG_SCALE if grid.log else "")
     return Axis(label, (float(grid.values[0]), float(grid.values[-1])), grid.log)
 
 
@@ -75,6 +89,22 @@ def banded(curve: Curve, style: int = 0, label: str = "") -> list[Mark]:
     ]
 
 
+def rate_axis(label: str) -> Axis:
+    axis = Axis(label, (0, 1))
+    return axis.in_percent() if vocabulary.current().percent else axis
+
+
+def with_area(line: Line, area: Estimate, name: str = "") -> Line:
+    """With its AUC in the legend, after the `name` of its column or curve."""
+    value, lower, upper = (
+        formats.cell(Number(each, "proportion")) for each in (area.estimate, area.lower, area.upper)
+    )
+    legend = "AUC {auc}" if area.lower is None else AREA
+    if name:
+        legend = f"{literal(vocabulary.label(name))}: {legend}"
+    return replace(line, legend=legend, fields={"auc": value, "lower": lower, "upper": upper})
+
+
 def roc_figure(
     key: str,
     title: str,
@@ -84,8 +114,12 @@ def roc_figure(
     bands: bool = False,
     levels: Levels = (),
     about_bands: str = "",
+    areas: Mapping[str, Estimate] | None = None,
 ) -> Figure:
-    """A lone curve is drawn with its band; several get a legend, and bands only if asked."""
+    """A lone curve is drawn with its band; several get a legend, and bands only if asked.
+
+    The legend gives the `areas`, which have the keys of `curves`.
+    """
     diagonal = np.array([0.0, 1.0])
     marks: list[Mark] = [Line(diagonal, diagonal, style=GUIDE, thin=True)]
     for style, (name, roc) in enumerate(curves.items()):
@@ -93,12 +127,11 @@ def roc_figure(
         if bands or len(curves) == 1:
             marks.append(Band(curve.x, curve.lower, curve.upper, style))
         label = name if len(curves) > 1 else ""
-        marks.append(
-            Line(
-                curve.x, curve.estimate, label, style, cutoffs=roc.cutoffs, rule=rule, levels=levels
-            )
+        line = Line(
+            curve.x, curve.estimate, label, style, cutoffs=roc.cutoffs, rule=rule, levels=levels
         )
-    x, y = Axis("1 − specificity", (0, 1)), Axis("Sensitivity", (0, 1))
+        marks.append(with_area(line, areas[name], name) if areas else line)
+    x, y = rate_axis("1 − specificity"), rate_axis("Sensitivity")
     return Figure(key, title, x, y, summaries(marks), caption, square=True, about_bands=about_bands)
 
 

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from rocdesk.analyses.framework.analysis import ADVANCED, Intervals, Level, Seed
+from rocdesk.analyses.framework.analysis import ADVANCED, Level, Seed
+from rocdesk.analyses.framework.settings import Intervals
 from rocdesk.analyses.shared import sampling
 from rocdesk.analyses.shared.curves.parts import PartOptions
 from rocdesk.analyses.shared.figures.roc import marker_grid, positive_rule, roc_figure

@@ -118,6 +118,7 @@ def pooled_result(
         "",
         levels=sample.levels,
         about_bands=caption,
+        areas={"": shown.auc},
     )
     misfit = cautions.misfit(fit.auc, sample, curve, if_misfit) if if_misfit else []
     findings = writeup.paragraph(findings, misfit and cautions.POOR_FIT.format("AUC"))
