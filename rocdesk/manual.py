@@ -15,13 +15,13 @@ from rocdesk.cli import data_flags, parser
 from rocdesk.data.table.dataset import Dataset
 from rocdesk.resources import DOCS, FOLDER, Example
 
-WINDOW, EDITING = "manual/window.md", "manual/editing.md"
+WINDOW, EDITING, MANUSCRIPT = "manual/window.md", "manual/editing.md", "manual/manuscript.md"
 METHODS = "Methods"
 # A link that starts so opens the example of the analysis that it names.
 EXAMPLE_LINK = "example:"
 LINK = re.compile(r"(?<!!)\[([^\[\]]+)\]\(([^)\s]+)\)")
 _FOLDERS = ("manual", "methods")
-_TASKS = ("window", "data", "editing", "projects", "figures", "reports", "glossary")
+_TASKS = ("window", "data", "editing", "projects", "figures", "manuscript", "reports", "glossary")
 _COMMAND = re.compile(r"^```sh\n.*?^rocdesk (run (\S+) .*?[^\\])$", re.M | re.S)
 
 

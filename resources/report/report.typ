@@ -1,4 +1,4 @@
-// The PDF report. rocdesk/report/pdf.py supplies report.json and the figures.
+// The PDF report. rocdesk/report/formats/pdf.py supplies report.json and the figures.
 // Text from the JSON is only ever placed as strings, and no package may be imported.
 #let report = json("report.json")
 #let grey = luma(90)
@@ -24,8 +24,9 @@
 )
 #set par(leading: 0.6em, spacing: 0.95em)
 #set page(
-  paper: "a4",
-  margin: (x: 20mm, top: 21mm, bottom: 20mm),
+  width: report.paper_mm.at(0) * 1mm,
+  height: report.paper_mm.at(1) * 1mm,
+  margin: (x: (report.paper_mm.at(0) - report.text_mm) / 2 * 1mm, top: 21mm, bottom: 20mm),
   header: context {
     continued()
     let page = here().page()
@@ -108,7 +109,7 @@
 })
 
 #block(below: 0.9em, text(18pt, weight: "bold", report.title))
-#block(below: 1.4em, text(9pt, grey, report.byline))
+#if report.byline != "" { block(below: 1.4em, text(9pt, grey, report.byline)) }
 
 #for part in report.parts {
   if part.kind == "heading" {

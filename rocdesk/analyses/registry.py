@@ -12,6 +12,7 @@ from rocdesk.analyses.accuracy import (
     stochastic_order,
     yes_no,
 )
+from rocdesk.analyses.accuracy.overview import analysis as accuracy
 from rocdesk.analyses.combination import analysis as combination
 from rocdesk.analyses.compare import analysis as compare
 from rocdesk.analyses.compare import screen
@@ -30,6 +31,7 @@ from rocdesk.analyses.usefulness import decision_curve, precision_recall
 ANALYSES = {
     analysis.name: analysis
     for analysis in (
+        accuracy.ANALYSIS,
         dpm.ANALYSIS,
         polya_tree.ANALYSIS,
         empirical.ANALYSIS,

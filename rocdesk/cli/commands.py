@@ -25,7 +25,15 @@ from rocdesk.project.format import file
 from rocdesk.project.history import History
 from rocdesk.project.model import OUT_OF_DATE, Entry, Project, new_key
 from rocdesk.project.saved_columns import out_of_date_text
-from rocdesk.report.export import FORMATS, check_destination, export_draws, export_report
+from rocdesk.report.export import (
+    FORMATS,
+    MANUSCRIPT_FORMATS,
+    check_destination,
+    export_draws,
+    export_manuscript,
+    export_report,
+    export_supplement,
+)
 from rocdesk.results.plain import as_json, as_text, for_terminal, json_content
 from rocdesk.results.user_text import without_controls
 from rocdesk.task import Progress
@@ -100,6 +108,10 @@ def _check_replaceable(path: Path) -> None:
 
 def _check_exports(arguments: argparse.Namespace, source: Path | None) -> None:
     wanted = [(path, [*FORMATS.values()]) for path in arguments.report]
+    papers = [*arguments.manuscript, *arguments.supplement]
+    wanted += [(path, [*MANUSCRIPT_FORMATS.values()]) for path in papers]
+    if len({path.resolve() for path, _ in wanted}) < len(wanted):
+        raise InputError("Two exports have the same name. Give each its own.")
     if arguments.draws_csv:
         wanted.append((arguments.draws_csv, ["csv"]))
     for path, suffixes in wanted:
@@ -111,6 +123,10 @@ def _check_exports(arguments: argparse.Namespace, source: Path | None) -> None:
 def _export(arguments: argparse.Namespace, project: Project, key: str | None, name: str) -> None:
     for path in arguments.report:
         _tell([export_report(project, key, name, path, Progress(), arguments.subject_rows)])
+    for path in arguments.manuscript:
+        _tell([export_manuscript(project, path, Progress())])
+    for path in arguments.supplement:
+        _tell([export_supplement(project, path, Progress())])
     if arguments.draws_csv:
         export_draws(project, key, arguments.draws_csv, Progress())
 
@@ -183,7 +199,7 @@ def _run(arguments: argparse.Namespace) -> int:
 def _report(arguments: argparse.Namespace) -> None:
     _check_exports(arguments, arguments.project)
     opened = file.load(arguments.project)
-    project = opened.project
+    project = opened.project.with_settings(parser.settings(arguments))
     _tell(opened.notes)
     _export(arguments, project, None, arguments.project.stem)
     objects, texts = [], []

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from rocdesk import __version__
-from rocdesk.analyses.framework.settings import DESIGN, SETTINGS
+from rocdesk.analyses.framework.settings import DESIGN, SETTINGS, Page
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.cli import data_flags
 from rocdesk.errors import InputError
-from rocdesk.options import Option
+from rocdesk.options import Option, declared
 
 
 class _Parser(argparse.ArgumentParser):
@@ -70,6 +70,15 @@ def _add_exports(parser: argparse.ArgumentParser) -> None:
         metavar="OUT",
         help="write a report: OUT.pdf, OUT.docx, OUT.html or OUT.xlsx; repeats",
     )
+    for flag, what in (("--manuscript", "the short paper"), ("--supplement", "its supplement")):
+        parser.add_argument(
+            flag,
+            action="append",
+            default=[],
+            type=Path,
+            metavar="OUT",
+            help=f"write {what}, of the whole project: OUT.docx, OUT.pdf or OUT.html; repeats",
+        )
     parser.add_argument(
         "--subject-rows",
         action="store_true",
@@ -113,6 +122,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     reporting.add_argument("project", type=Path, metavar="PROJECT.rocdesk")
     reporting.add_argument("--json", action="store_true", help="print a list of JSON objects")
     _add_exports(reporting)
+    _add_options(reporting, declared(Page))
     found = parser.parse_args(_with_dashes_attached(argv))
     if str(getattr(found, "prevalence", "")).strip().casefold() == "sample":
         if DESIGN.parse(found.design) == "case-control":

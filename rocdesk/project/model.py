@@ -19,9 +19,11 @@ from rocdesk.data.text.lists import joined_list, split_list
 from rocdesk.data.text.numbers import category_key
 from rocdesk.errors import InputError
 from rocdesk.options import build
+from rocdesk.project.manuscript import Manuscript
 from rocdesk.project.renaming import rekeyed, renamed_values, renamings, with_figures_rekeyed
 from rocdesk.project.saved_columns import SavedColumn, following, offered_cells, offers, out_of_date
 from rocdesk.results import editing
+from rocdesk.results.decimal_marks import MARKS, DecimalMark
 from rocdesk.results.editing import Edits
 from rocdesk.results.tree import NewColumn, Note, Result
 
@@ -115,8 +117,8 @@ class Entry:
                 entry = entry._with_group_renamed(old, was, now)
         if new.shape == "groups" and (old is None or old.shape != "groups"):
             roles = dict(zip(("marker", "status"), stacked_names(new), strict=True))
-            names = [each.name for each in self.analysis.settings if each.kind == "column"]
-            entry = entry.changed({name: roles[name] for name in names if name in roles})
+            options = [each for each in self.analysis.settings if each.name in roles]
+            entry = entry.changed({x.name: x.parse(roles[x.name]) for x in options})
         return entry
 
     def with_column_renamed(self, old: str, new: str) -> "Entry":
@@ -196,10 +198,17 @@ class Project:
     figures: Mapping[str, Composition] = field(default_factory=dict)
     saved_columns: Mapping[str, Sequence[SavedColumn]] = field(default_factory=dict)
     settings: Mapping[str, Any] = field(default_factory=dict)
+    manuscript: Manuscript = field(default_factory=Manuscript)
 
     @property
     def chosen(self) -> Settings:
         return build(Settings, self.settings)
+
+    @property
+    def decimal_mark(self) -> DecimalMark:
+        columns = (column for each in self.datasets.values() for column in each.columns)
+        names = (text for column in columns for text in (column.name, column.label, column.unit))
+        return DecimalMark(MARKS[self.chosen.decimal_mark], names)
 
     def entries_of(self, dataset: str | None) -> list[str]:
         return [key for key, entry in self.entries.items() if entry.dataset == dataset]
@@ -264,14 +273,24 @@ class Project:
             for k, each in self.entries.items()
         }
         figures, owners = dict(self.figures), self.entries_of(key)
+        items = self.manuscript.items
         for was, now in renamings(old, dataset):
+            items = [
+                replace(x, key=rekeyed(x.key, was, now))
+                if x.owner in owners and x.kind == "figure"
+                else x
+                for x in items
+            ]
             for k, figure in figures.items():
                 sources = [
                     each.with_column_renamed(was, now) if each.owner in owners else each
                     for each in figure.sources
                 ]
                 figures[k] = replace(figure, sources=sources)
-        return replace(self.with_dataset(key, dataset), entries=entries, figures=figures)
+        manuscript = replace(self.manuscript, items=items)
+        return replace(
+            self.with_dataset(key, dataset), entries=entries, figures=figures, manuscript=manuscript
+        )
 
     def with_new_column(self, key: str, offer: NewColumn) -> "Project":
         """The column that an entry's result offers, added to its dataset.

@@ -7,14 +7,18 @@ from pathlib import Path
 from rocdesk.atomic import replacing
 from rocdesk.errors import Cancelled, InputError
 from rocdesk.project.model import Project
+from rocdesk.report.content.house_style import in_house_style
 from rocdesk.report.content.outline import outline
 from rocdesk.report.content.parts import Report
 from rocdesk.report.figures import drawing
 from rocdesk.report.file_names import ending
 from rocdesk.report.formats import draws
+from rocdesk.report.manuscript.paper import manuscript
+from rocdesk.report.manuscript.supplement import supplement
 from rocdesk.task import Progress
 
 FORMATS = {"PDF": "pdf", "Word document": "docx", "Web page": "html", "Excel workbook": "xlsx"}
+MANUSCRIPT_FORMATS = {"Word document": "docx", "PDF": "pdf", "Web page": "html"}
 
 
 def check_destination(path: Path, suffixes: Collection[str]) -> None:
@@ -51,12 +55,36 @@ def export_report(
     Single subjects' values are listed only with `subject_rows`. Returns what the user must be told
     about the file, which is usually nothing.
     """
+    ending(path, FORMATS.values())
+    return _export(outline(project, key, name, progress, subject_rows), project, path, progress)
+
+
+def export_manuscript(project: Project, path: Path, progress: Progress) -> str:
+    """Returns as `export_report` does."""
+    ending(path, MANUSCRIPT_FORMATS.values())
+    return _export(manuscript(project), project, path, progress)
+
+
+def export_supplement(project: Project, path: Path, progress: Progress) -> str:
+    ending(path, MANUSCRIPT_FORMATS.values())
+    return _export(supplement(project, progress), project, path, progress)
+
+
+def _export(report: Report, project: Project, path: Path, progress: Progress) -> str:
     suffix = ending(path, FORMATS.values())
+    if suffix != "xlsx":  # a spreadsheet shows its numbers in the reader's own way
+        report = in_house_style(report, project)
     with replacing(path, last_check=progress.check) as stream:
-        report = outline(project, key, name, progress, subject_rows)
         stream.write(_written(report, suffix, progress))
         drawn = [text for each in report.figures for text in drawing.texts(each.figure)]
         return drawing.notice([*drawn, *report.texts])
+
+
+def preview(report: Report, project: Project, dpi: float, progress: Progress) -> list[bytes]:
+    """The pages of its PDF, as PNG files."""
+    from rocdesk.report.formats.pdf import page_pictures
+
+    return page_pictures(in_house_style(report, project), dpi, progress)
 
 
 def export_draws(project: Project, key: str | None, path: Path, progress: Progress) -> None:

@@ -20,10 +20,15 @@ def filled(template: str, fields: Mapping[str, str]) -> str:
 
 
 def with_fields_for_numbers(typed: str, fields: Mapping[str, str]) -> str:
-    """What the user typed, with a field in place of each number that is just one field's value."""
+    """What the user typed, with a field in place of each number to which just one rounds."""
 
     def field_for(found: re.Match[str]) -> str:
-        names = [name for name, value in fields.items() if value == found[0].replace(",", ".")]
+        number, half_a_unit = float(found[0].replace(",", ".")), 0.5 / 10 ** (len(found[0]) - 2)
+        names = [
+            name
+            for name, value in fields.items()
+            if _NUMBER.fullmatch(value) and abs(float(value) - number) <= 1.001 * half_a_unit
+        ]
         return f"{{{names[0]}}}" if len(names) == 1 else found[0]
 
     return _NUMBER.sub(field_for, typed)

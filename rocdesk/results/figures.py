@@ -166,7 +166,8 @@ class Figure:
 
     `about_bands` and `about_range` follow the caption while the bands show and the horizontal axis
     keeps its range. A `hint` is for the screen alone. `qualifier` is what sets the figure apart
-    from others of its kind in the result, such as "age = 40".
+    from others of its kind in the result, such as "age = 40". With an `aspect`, that is the
+    height of the printed plot over its width.
     """
 
     key: str
@@ -181,6 +182,7 @@ class Figure:
     about_range: str = ""
     hint: str = ""
     qualifier: str = ""
+    aspect: float = 0.0
 
     @property
     def full_caption(self) -> str:

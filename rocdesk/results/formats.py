@@ -35,6 +35,11 @@ def rate(value: float) -> str:
     return cell(Number(value, "rate"))
 
 
+def target(value: float) -> str:
+    """A rate that the user chose, with no more digits than they gave it."""
+    return percent(value) if vocabulary.current().percent else f"{value:g}"
+
+
 def _in_percent(text: str) -> str:
     """From the proportion as it is written, so that both round alike."""
     number = text.lstrip("<>")

@@ -49,6 +49,8 @@ Method = Literal[
     "precision-union",
     "precision-cautious",
     "mover-benefit",
+    "mover-accuracy",
+    "woolf",
     "rstar",
     "likelihood-ratio",
     "exact",

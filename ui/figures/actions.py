@@ -71,7 +71,7 @@ class FigureActions(QObject):
         self._document.apply("Figure edits", project)
 
     def copy(self, source: Source) -> None:
-        figure = composed.drawn(self._project, source)
+        figure = self._project.decimal_mark.figure(composed.drawn(self._project, source))
 
         def work(_: Progress) -> tuple[QImage, str]:
             width = drawing.usual_width_mm(figure)
@@ -92,7 +92,7 @@ class FigureActions(QObject):
             warnings = [OUT_OF_DATE.text] if entry.out_of_date else []
         else:
             warnings = composed.warnings(project, source.owner)
-        figure = composed.drawn(project, source)
+        figure = project.decimal_mark.figure(composed.drawn(project, source))
         ExportDialog(self._owner, figure, warnings, self._habits, self._document).open()
 
     def combine(self, source: Source | None = None) -> None:

@@ -1,4 +1,4 @@
-"""A row for each curve of a figure: whether it shows, its label, its colour and its dashes."""
+"""A row for each curve of a figure: whether it shows, its label, its colour, dashes and width."""
 
 from functools import partial
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import (
     QCheckBox,
     QColorDialog,
+    QDoubleSpinBox,
     QFrame,
     QGridLayout,
     QLineEdit,
@@ -17,7 +18,8 @@ from PySide6.QtWidgets import (
 )
 
 from rocdesk.results import palette
-from rocdesk.results.editing import Edits, Series, edited, series_of
+from rocdesk.results.editing import WIDTHS, Edits, Series, edited, series_of
+from rocdesk.results.fields import with_fields_for_numbers
 from rocdesk.results.figures import GUIDE, Figure, Line, Look, Points
 from ui.common import labels
 from ui.common.controls import ComboBox, choice_box
@@ -29,6 +31,7 @@ class Row(NamedTuple):
     label: QLineEdit
     colour: QPushButton
     dashes: ComboBox
+    width: QDoubleSpinBox
 
 
 def _unlabelled(series: Series) -> str:
@@ -58,7 +61,7 @@ class CurveRows(QScrollArea):
         grid.setColumnStretch(3, 1)
         series = sorted(series_of(figure), key=lambda each: each.style == GUIDE)
         self.rows = [self._row(each, edits) for each in series]
-        for column, title in enumerate(("Show", "Label in the legend", "Colour", "Line")):
+        for column, title in enumerate(("Show", "Label in the legend", "Colour", "Line", "Width")):
             if series:
                 grid.addWidget(labels.label(title, quiet=True), 0, column)
         for number, row in enumerate(self.rows, 1):
@@ -70,14 +73,23 @@ class CurveRows(QScrollArea):
 
     def _row(self, series: Series, edits: Edits) -> Row:
         name, kinds = series.name, set(map(type, series.marks))
-        label = edits.get("labels", {}).get(name, series.label)
+        label = edits.get("labels", {}).get(name, series.legend)
         dashes = choice_box({each: each.capitalize() for each in palette.DASHES})
-        row = Row(series, QCheckBox(), QLineEdit(label), QPushButton(), dashes)
+        width = QDoubleSpinBox(decimals=2, singleStep=0.25, prefix="× ")
+        width.setRange(*WIDTHS)
+        width.setValue(edits.get("widths", {}).get(name, 1))
+        width.setEnabled(Line in kinds)
+        width.valueChanged.connect(partial(self.edited.emit, "widths", name))
+        row = Row(series, QCheckBox(), QLineEdit(label), QPushButton(), dashes, width)
         row.shown.setChecked(edits.get("shown", {}).get(name, True))
         row.shown.toggled.connect(partial(self.edited.emit, "shown", name))
         row.label.setPlaceholderText(f"{_unlabelled(series)}, not in the legend")
         row.label.setEnabled(bool(kinds & {Line, Points}))
-        row.label.textEdited.connect(partial(self.edited.emit, "labels", name))
+        row.label.textEdited.connect(
+            lambda text: self.edited.emit(
+                "labels", name, with_fields_for_numbers(text, series.fields)
+            )
+        )
         row.colour.setAutoDefault(False)
         row.colour.setFixedWidth(56)
         row.colour.clicked.connect(lambda: self._ask_colour(series))
@@ -85,7 +97,7 @@ class CurveRows(QScrollArea):
         row.dashes.activated.connect(
             lambda index: self.edited.emit("dashes", name, list(palette.DASHES)[index])
         )
-        for widget, what in zip(row[1:], ("Show", "Label", "Colour", "Line"), strict=True):
+        for widget, what in zip(row[1:], ("Show", "Label", "Colour", "Line", "Width"), strict=True):
             widget.setAccessibleName(f"{what}: {label or _unlabelled(series)}")
         return row
 

@@ -22,9 +22,20 @@ from rocdesk.errors import InputError
 from rocdesk.project.figures import composed
 from rocdesk.project.model import Project, Source
 from rocdesk.results import formats, geometry, palette
-from rocdesk.results.editing import FONT_SIZES, Edits, can_be_percent, edited, merged
+from rocdesk.results.editing import (
+    FONT_SIZES,
+    Edits,
+    can_be_log,
+    can_be_percent,
+    edited,
+    fields_of,
+    merged,
+)
+from rocdesk.results.fields import with_fields_for_numbers
 from rocdesk.results.figures import FONT_SIZE, Band, Figure
+from ui.common import labels
 from ui.common.controls import choice_box, side_by_side
+from ui.figures.annotations import Annotation, AnnotationRows
 from ui.figures.curves import CurveRows
 from ui.figures.dialog import PreviewDialog
 
@@ -57,6 +68,10 @@ class FigureEditor(PreviewDialog):
         for name in _AXES:
             self._add_axis(name)
         self._add_looks()
+        self.annotations = AnnotationRows()
+        self.annotations.edited.connect(self._annotate)
+        self._one_plot_only.append(self.annotations)
+        self.form.addRow("&Annotation", self.annotations)
         self.curves = CurveRows()
         self.curves.edited.connect(self._set_for_curve)
         self.left.addWidget(self.curves, 1)
@@ -64,7 +79,7 @@ class FigureEditor(PreviewDialog):
         self.reset_button = self.buttons.addButton("&Reset", QDialogButtonBox.ButtonRole.ResetRole)
         self.reset_button.setToolTip("Drop every edit of this figure")
         self.reset_button.clicked.connect(self._reset)
-        self.resize(1120, 600)
+        self.resize(1200, 640)
         self._load()
         self.fields["title"].setFocus()
 
@@ -89,6 +104,8 @@ class FigureEditor(PreviewDialog):
         caption.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 14)
         caption.textChanged.connect(lambda: self._set("caption", caption.toPlainText()))
         self.form.addRow("&Caption", caption)
+        self._about_fields = labels.label(scale=0.92, quiet=True)
+        self.form.addRow("", self._about_fields)
 
     def _add_axis(self, name: str) -> None:
         widgets: list[QWidget] = [self._line(name)]
@@ -99,6 +116,7 @@ class FigureEditor(PreviewDialog):
             field.textEdited.connect(partial(self._set_range, name))
             widgets += [QLabel(end), field]
         widgets.append(self._check(f"{name}_percent", "Per cent"))
+        widgets.append(self._check(f"{name}_log", "Log"))
         self._one_plot_only.append(row := side_by_side(*widgets))
         self.form.addRow(_AXES[name], row)
 
@@ -113,8 +131,8 @@ class FigureEditor(PreviewDialog):
         size.setAccessibleName("Font size")
         size.valueChanged.connect(partial(self._set, "font_size"))
         self.form.addRow("F&ont", side_by_side(font, size))
-        self.form.addRow("", self._check("bands", "&Bands"))
-        self.form.addRow("", self._check("greyscale", "&Greyscale"))
+        ticks = self._check("bands", "&Bands"), self._check("greyscale", "&Greyscale")
+        self.form.addRow("", side_by_side(*ticks))
 
     @property
     def _source(self) -> Source:
@@ -135,15 +153,25 @@ class FigureEditor(PreviewDialog):
         for name, usual in _USUAL.items():
             self._fill(name, edits.get(name, usual))
         self.fields["bands"].setEnabled(is_whole or any(isinstance(m, Band) for m in figure.marks))
-        for name, axis in zip(_AXES, (figure.x, figure.y), strict=True):
-            self._fill(f"{name}_percent", edits.get(f"{name}_percent", False))
-            self.fields[f"{name}_percent"].setEnabled(can_be_percent(axis) and not axis.hidden)
+        for side, (name, axis) in enumerate(zip(_AXES, (figure.x, figure.y), strict=True)):
+            self._fill(f"{name}_percent", edits.get(f"{name}_percent", False) or axis.percent)
+            is_free = can_be_percent(axis) and not (axis.hidden or axis.percent)
+            self.fields[f"{name}_percent"].setEnabled(is_free)
+            self._fill(f"{name}_log", edits.get(f"{name}_log", axis.log))
+            self.fields[f"{name}_log"].setEnabled(can_be_log(figure, side))
             self.fields[name].setEnabled(not axis.hidden)
             for end in ("from", "to"):
                 self.fields[f"{name}_{end}"].setEnabled(not (axis.categories or axis.hidden))
         self._fill_words()
         self._fill_ranges()
         self.curves.display(figure, edits)
+        self.annotations.display(self._draft.finished, edits.get("notes", ()))
+        examples = ", ".join(f"{{{name}}}" for name in list(fields_of(figure))[:3])
+        self._about_fields.setText(
+            f"Fields such as {examples} follow the data. An AUC or a limit that you type becomes "
+            f"one."
+        )
+        self.form.setRowVisible(self._about_fields, bool(examples))
 
     def _fill(self, name: str, value: Any) -> None:
         field = self.fields[name]
@@ -165,7 +193,12 @@ class FigureEditor(PreviewDialog):
 
     def _fill_words(self) -> None:
         for name, text in _words(self._draft.finished).items():
-            self._fill(name, text)
+            self._fill(name, self._edits.get(name, text))  # an edit keeps its fields
+
+    def _annotate(self, annotations: list[Annotation]) -> None:
+        fields = fields_of(self._draft.figure)
+        notes = [(x, y, with_fields_for_numbers(text, fields)) for x, y, text in annotations]
+        self._set("notes", notes or False)
 
     def _factor(self, name: str) -> int:
         return 100 if getattr(self._draft.finished, name).percent else 1
@@ -184,11 +217,16 @@ class FigureEditor(PreviewDialog):
         draft = self._draft
         own = {key: each for key, each in draft.own.items() if key != name}
         without = merged(draft.inherited, own)
-        usual = {**_USUAL, **without, **_words(edited(draft.figure, without))}.get(name, False)
+        logs = {"x_log": draft.figure.x.log, "y_log": draft.figure.y.log}
+        usual = {**_USUAL, **logs, **without, **_words(edited(draft.figure, without))}.get(
+            name, False
+        )
+        if name in ("title", "caption") and value != usual:
+            value = with_fields_for_numbers(value, fields_of(draft.figure))
         self._store(own if value == usual else {**own, name: value})
         if name.endswith("_percent"):
             self._fill_ranges()
-        if name.endswith("_percent") or name == "bands":
+        if name.endswith(("_percent", "_log")) or name == "bands":
             self._fill_words()
         if name == "greyscale":
             self.curves.show_looks(self._draft.figure, self._edits)
@@ -212,7 +250,7 @@ class FigureEditor(PreviewDialog):
         low, high = ends.get(f"{name}_from", low), ends.get(f"{name}_to", high)
         if ends and low >= high:
             raise InputError("An axis must run from a lower value to a higher one.")
-        if ends and low <= 0 and getattr(self._draft.figure, name).log:
+        if ends and low <= 0 and getattr(self._draft.finished, name).log:
             raise InputError("A logarithmic axis must start above zero.")
         return ends
 

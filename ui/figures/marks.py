@@ -86,6 +86,7 @@ def item_of(mark: Mark, figure: Figure) -> QGraphicsItem:
 
 def _line(mark: Line, figure: Figure) -> QGraphicsItem:
     pen = theme.mark_pen(mark.style, mark.thin, figure.look)
+    pen.setWidthF(pen.widthF() * figure.look.widths.get(mark.style, 1))
     is_trace = mark.thin and mark.x.size > 100
     if is_trace:
         pen.setWidth(1)  # anything wider takes a hundred times as long

@@ -11,6 +11,7 @@ from ui.common import theme
 from ui.common.document import Document
 from ui.data.column_settings import edit_column
 from ui.data.dialogs import ComputeDialog, FilterDialog, FindDialog, ShapeDialog
+from ui.manuscript.settings_dialog import SettingsDialog
 from ui.shell.autosaver import Autosaver
 from ui.shell.file_opener import FileOpener
 from ui.shell.help_desk import HelpDesk
@@ -90,7 +91,14 @@ def _file(window: Window) -> list[Command]:
             True,
         ),
         Command(FILE, "E&xport data…", opener.browse_export, "", space.has_data),
-        Command(EXPORT, "Report of this &analysis…", out.browse_analysis, "Ctrl+P", out.has_result),
+        Command(EXPORT, "&Manuscript…", out.browse_manuscript, "Ctrl+M", out.has_any_result),
+        Command(
+            EXPORT, "S&upplement…", partial(out.browse_manuscript, True), "", out.has_any_result
+        ),
+        Command(EXPORT, "&Flow diagram…", out.browse_flow, "", out.has_any_result),
+        Command(
+            EXPORT, "Report of this &analysis…", out.browse_analysis, "Ctrl+P", out.has_result, True
+        ),
         Command(
             EXPORT,
             "Report of the whole &project…",
@@ -204,6 +212,12 @@ def _analysis_and_view(window: Window) -> list[Command]:
             starts_group=True,
             ticked=lambda: space.project.chosen.classical,
         ),
+        Command(
+            ANALYSIS,
+            "&Study and style…",
+            lambda: SettingsDialog(space, window.document).open(),
+            enabled=has_entry,
+        ),
         *_figure(window),
         Command(ANALYSIS, "Re&move", space.remove, "Ctrl+W", has_entry, True),
         *(
@@ -211,6 +225,13 @@ def _analysis_and_view(window: Window) -> list[Command]:
                 VIEW, title, partial(space.tabs.setCurrentIndex, tab), f"Ctrl+{tab + 1}", has_entry
             )
             for tab, title in enumerate(("&Data", "&Result", "&Notes"))
+        ),
+        Command(
+            VIEW,
+            "&Manuscript",
+            partial(space.tabs.setCurrentWidget, space.manuscript),
+            "Ctrl+5",
+            has_entry,
         ),
         Command(
             VIEW, "&Options of the analysis", space.panel.focus_next_choice, "Ctrl+4", has_entry

@@ -39,6 +39,8 @@ class HelpDesk(QObject):
         space, focus = self._space, QApplication.focusWidget()
         if space.current is None:
             self.show_contents()
+        elif space.tabs.currentWidget() is space.manuscript:
+            self.reader.present(manual.MANUSCRIPT)
         elif space.shows_grid() and not (focus and space.panel.isAncestorOf(focus)):
             self.reader.present(manual.EDITING)
         else:

@@ -1,4 +1,4 @@
-"""Exports the current analysis or the whole project as a report, and posterior draws as CSV."""
+"""Exports the manuscript, reports of an analysis or the project, and posterior draws."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,8 +6,17 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from rocdesk.project.model import Project
-from rocdesk.report.export import FORMATS, export_draws, export_report
+from rocdesk.project.model import OUT_OF_DATE, Project
+from rocdesk.report.export import (
+    FORMATS,
+    MANUSCRIPT_FORMATS,
+    export_draws,
+    export_manuscript,
+    export_report,
+    export_supplement,
+)
+from rocdesk.report.figures import drawing
+from rocdesk.report.manuscript import flow
 from rocdesk.results.tree import Result
 from rocdesk.task import Progress
 from ui.common import dialogs
@@ -28,6 +37,7 @@ class ReportExporter:
         self._formats = dict(FORMATS)
         self.subject_rows = False
         space.document.replaced.connect(self._forget_subject_rows)
+        space.manuscript.export_asked.connect(self.browse_manuscript)
 
     def toggle_subject_rows(self) -> None:
         self.subject_rows = not self.subject_rows
@@ -64,6 +74,40 @@ class ReportExporter:
             what += ", with single subjects' values,"
         title = f"Export {what} as PDF, Word, HTML or Excel"
         dialogs.ask_path(self._window, title, self._formats, start, then, True)
+
+    def browse_manuscript(self, is_supplement: bool = False) -> None:
+        dialogs.finish_typing()
+        name = "supplement" if is_supplement else "manuscript"
+        export, project = (
+            export_supplement if is_supplement else export_manuscript,
+            self._space.project,
+        )
+
+        def write(path: Path) -> None:
+            write_export(self._window, self._space.document, path, partial(export, project, path))
+
+        title = f"Export the {name} as Word, PDF or HTML"
+        dialogs.ask_path(self._window, title, MANUSCRIPT_FORMATS, self._start(name), write, True)
+
+    def browse_flow(self) -> None:
+        project = self._space.project
+        if not (diagram := flow.diagram(project)):
+            return
+        figure = project.decimal_mark.figure(diagram.figure)
+
+        def write(path: Path) -> None:
+            def work(progress: Progress) -> str:
+                drawing.save(figure, path, flow.WIDTH_MM, 600, False, last_check=progress.check)
+                return " ".join(
+                    [*diagram.warnings, *([OUT_OF_DATE.text] if diagram.entry.out_of_date else [])]
+                )
+
+            write_export(self._window, self._space.document, path, work)
+
+        kinds = {each.upper(): each for each in drawing.FORMATS}
+        dialogs.ask_path(
+            self._window, "Export the flow diagram", kinds, self._start("flow"), write, True
+        )
 
     def browse_draws(self) -> None:
         if current := self._space.current:

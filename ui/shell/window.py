@@ -71,7 +71,10 @@ class MainWindow(QMainWindow):
 
     @property
     def is_busy(self) -> bool:
-        return self.workspace.results.is_filling or self.workspace.runners.any_running
+        space = self.workspace
+        return (
+            space.results.is_filling or space.runners.any_running or space.manuscript.pages.is_busy
+        )
 
     @property
     def has_content(self) -> bool:

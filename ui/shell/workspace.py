@@ -25,6 +25,7 @@ from ui.common import dialogs
 from ui.common.document import Document
 from ui.data.editor import DataEditor
 from ui.data.saved_columns import SavedColumnsBanner
+from ui.manuscript.page import ManuscriptPage
 from ui.results.page import ResultPage
 from ui.shell.notes_editor import NotesEditor
 from ui.shell.outline import ProjectTree
@@ -56,6 +57,8 @@ class Workspace(QSplitter):
         self.tabs.addTab(self.grid, "Data")
         self.tabs.addTab(self.page, "Result")
         self.tabs.addTab(self.notes, "Notes")
+        self.manuscript = ManuscriptPage(self, document)
+        self.tabs.addTab(self.manuscript, "Manuscript")
         self.tabs.setCornerWidget(self.page.contents)
         for widget in (self.tree, self.tabs, self.panel):
             self.addWidget(widget)
@@ -72,6 +75,7 @@ class Workspace(QSplitter):
         self.banner.suggested.connect(self._follow)
         self.columns_banner.suggested.connect(self._update_columns)
         self.columns_banner.kept.connect(self._keep_columns)
+        self.manuscript.run_asked.connect(self.run_all)
         self.page.figures.composed.connect(self.select)
         self.panel.edited.connect(self._edit)
         self.panel.switched.connect(self._switch)
@@ -205,6 +209,7 @@ class Workspace(QSplitter):
     def stop(self) -> None:
         self.current, self._figure_key = None, ""
         self.grid.stop()
+        self.manuscript.stop()
         self.runners.stop()
 
     def _follow_project(self) -> None:
@@ -282,7 +287,9 @@ class Workspace(QSplitter):
 
         is_in_view = self.tabs.currentWidget() is self.page
         self.page.display(runner, self.own_figure, is_in_view)
-        self.panel.setHidden(bool(self.own_figure))
+        if shows_manuscript := self.tabs.currentWidget() is self.manuscript:
+            self.manuscript.display(self.runners.any_running)
+        self.panel.setHidden(bool(self.own_figure) or shows_manuscript)
         self.panel.display_run(runner, is_in_view)
         shown = self.own_figure or (self.shows_grid() and entry.dataset) or runner.key
         self.tree.display(self.project, shown, self.runners.slow)

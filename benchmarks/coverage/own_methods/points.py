@@ -6,8 +6,8 @@ from benchmarks.coverage.own_methods import rivals
 from benchmarks.coverage.own_methods.populations import Marker
 from benchmarks.coverage.own_methods.rivals import LEVEL, RESAMPLES
 from benchmarks.coverage.own_methods.tables import cells, limits, print_heading, print_row
-from rocdesk.analyses.cutoffs.analysis import _optimum_estimates
 from rocdesk.analyses.cutoffs.options import Options
+from rocdesk.analyses.shared.rules.optimal import optimum_estimates
 from rocdesk.models.decisions import optima
 from rocdesk.models.decisions.rules import observed
 from rocdesk.models.ranks import empirical, partial, resampling
@@ -55,7 +55,7 @@ def _youden_estimates(sample, seed):
     """Of the first of any equally good rules, as the `cutoffs` analysis reports them."""
     rules, criteria = observed(sample), {"youden": optima.YOUDEN}
     optimum = optima.optima(rules, criteria, LEVEL, RESAMPLES, seed, Progress())["youden"]
-    return _optimum_estimates(rules, optimum.corners[0], optimum, Options(level=LEVEL))
+    return optimum_estimates(rules, optimum.corners[0], optimum, Options(level=LEVEL))
 
 
 def corrected_rates(count):

@@ -1,16 +1,16 @@
 """The `yes-no` analysis."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.analysis import Analysis, Level
 from rocdesk.analyses.framework.settings import Intervals
-from rocdesk.analyses.shared.curves.options import prevalence_option
 from rocdesk.analyses.shared.pooled import methods
 from rocdesk.analyses.shared.rules import sentences
 from rocdesk.analyses.shared.rules import tables as rule_tables
+from rocdesk.analyses.shared.rules.options import PrevalenceOptions
 from rocdesk.data.samples.coding import plain_positive
 from rocdesk.data.samples.panel import Status
 from rocdesk.data.samples.roles import role
@@ -20,8 +20,9 @@ from rocdesk.data.text.numbers import category_key
 from rocdesk.errors import ChoiceNeeded, InputError
 from rocdesk.models.intervals.proportions import Counted
 from rocdesk.options import option
-from rocdesk.results import formats
-from rocdesk.results.tree import Note, Result, Section
+from rocdesk.results import formats, vocabulary
+from rocdesk.results.tree import Crosstab, Estimate, Interval, Note, Result, Section
+from rocdesk.results.vocabulary import label
 from rocdesk.task import Progress
 
 
@@ -37,8 +38,8 @@ class Roles:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(Intervals, Level, Roles):
-    prevalence: float | None = prevalence_option()
+class Options(Intervals, Level, PrevalenceOptions, Roles):
+    """The test is as it is, so there is little to choose."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class TwoByTwo:
     def describe(self) -> str:
         excluded = self.n["excluded"]
         return (
-            f"{self.status.describe(self.controls, self.cases)} Positive if {self.marker} = "
+            f"{self.status.describe(self.controls, self.cases)} Positive if {label(self.marker)} = "
             f"{self.result}."
             + (
                 f" Excluded for a missing value: {formats.counted(excluded, 'row')}."
@@ -98,12 +99,21 @@ def prepare(table: Table, options: Options) -> TwoByTwo:
     return TwoByTwo(marker, names[index], status, found, false, cases.size, controls.size)
 
 
+def _in_percent(rate: Estimate) -> Estimate:
+    """A headline is otherwise written as a proportion."""
+    limits = formats.cell(Interval(rate.lower, rate.upper, "rate"))
+    text = f"{rate.label} {formats.rate(rate.estimate or 0)}"
+    return replace(rate, text=text, limits_text=f"{formats.interval_name(rate)} {limits}")
+
+
 def run(sample: TwoByTwo, options: Options, progress: Progress) -> Result:
     counts = sample.found, sample.false, sample.cases, sample.controls
     estimates = rule_tables.counted_estimates(
-        *counts, options.prevalence, Counted(options.level, options.classical)
+        *counts, options.predictive, Counted(options.level, options.classical)
     )
-    note = rule_tables.prevalence_note(options.prevalence)
+    if vocabulary.current().percent:
+        estimates["sensitivity"] = _in_percent(estimates["sensitivity"])
+    note = rule_tables.prevalence_note(options.predictive)
     backwards = sample.found * sample.controls < sample.false * sample.cases
     warning = Note("Controls test positive more often than cases. Check which result is positive.")
     tables = [
@@ -111,19 +121,20 @@ def run(sample: TwoByTwo, options: Options, progress: Progress) -> Result:
         rule_tables.measures_table("Accuracy of the test", estimates, note),
     ]
     return Result(
-        title=f"Accuracy of the yes/no test {sample.marker}",
+        title=f"Accuracy of the yes/no test {label(sample.marker)}",
         summary=f"The test finds {sample.found:,} of {sample.cases:,} cases, and clears "
         f"{sample.controls - sample.false:,} of {sample.controls:,} controls: a specificity of "
-        f"{formats.with_interval(estimates['specificity'])}.",
+        f"{rule_tables.rate_text(estimates['specificity'])}.",
         estimates=estimates,
         headline="sensitivity",
         sections=[Section("The 2 × 2 table", tables)],
+        crosstabs=[Crosstab(f"{label(sample.marker)} = {sample.result}", *counts)],
         warnings=[warning] if backwards else [],
         methods=writeup.paragraph(
             writeup.coding(sample.status),
-            f"The test was positive when {sample.marker} had the value “{sample.result}”.",
+            f"The test was positive when {label(sample.marker)} had the value “{sample.result}”.",
             writeup.missing(sample.n["excluded"]),
-            sentences.predictive_values(options.prevalence),
+            sentences.predictive_values(options.predictive),
         ),
         findings=writeup.paragraph(
             writeup.included(sample.n),
@@ -141,4 +152,5 @@ ANALYSIS = Analysis(
     prepare=prepare,
     run=run,
     is_quick=lambda sample, options: True,
+    main=("Accuracy of the test",),
 )

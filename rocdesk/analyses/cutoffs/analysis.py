@@ -10,84 +10,17 @@ from rocdesk.analyses.cutoffs.given import given_rules
 from rocdesk.analyses.cutoffs.options import Options, prepare
 from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.shared.pooled import methods
-from rocdesk.analyses.shared.rules import source, wording
+from rocdesk.analyses.shared.rules import source
 from rocdesk.analyses.shared.rules import tables as rule_tables
-from rocdesk.analyses.shared.rules.tables import RATES
+from rocdesk.analyses.shared.rules.optimal import criteria_of, find_optima, optimum_estimates
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.models.decisions import optima
-from rocdesk.models.decisions.optima import Criterion, Optimum
+from rocdesk.models.decisions.optima import Optimum
 from rocdesk.models.decisions.rules import Rules
-from rocdesk.models.intervals import proportions
-from rocdesk.results import formats
+from rocdesk.results import vocabulary
 from rocdesk.results.tree import Estimate, Note, Result, Section
 from rocdesk.task import Progress
-
-
-def _criteria(options: Options) -> dict[str, tuple[str, Criterion]]:
-    criteria = {
-        "youden": ("Youden index", optima.YOUDEN),
-        "corner": ("Closest to the corner", optima.CORNER),
-        "rule_out": (
-            f"Sensitivity ≥ {options.sensitivity:g}",
-            optima.reaching("sensitivity", options.sensitivity),
-        ),
-        "rule_in": (
-            f"Specificity ≥ {options.specificity:g}",
-            optima.reaching("specificity", options.specificity),
-        ),
-    }
-    if options.cost_ratio and options.prevalence:
-        criteria["cost"] = ("Least cost", optima.least_cost(options.cost_ratio, options.prevalence))
-    return criteria
-
-
-def _cutoff_estimate(rules: Rules, corner: int, optimum: Optimum, options: Options) -> Estimate:
-    """A limit beyond the data is None."""
-    value, rule = float(rules.cutoffs[corner]), wording.corner_text(rules, corner)
-    estimate = Estimate(
-        "Cut-off",
-        value if np.isfinite(value) else None,
-        level=options.level,
-        text=rule,
-        method="cutoff-score" if optimum.counted else "cutoff-percentile",
-    )
-    if rules.draws or (options.bayesian_weights and not (optimum.counted or optimum.stood_in)):
-        estimate = replace(estimate, interval="credible", method="equal-tailed")
-    if optimum.ends is None:
-        return estimate
-    lower, upper = sorted(rules.cutoffs[list(optimum.ends)].tolist())
-    text = wording.limits_text(rules.sample, lower, upper)
-    return replace(
-        estimate,
-        lower=lower if np.isfinite(lower) else None,
-        upper=upper if np.isfinite(upper) else None,
-        limits_text=f"{formats.interval_name(estimate)} {text}",
-    )
-
-
-def _optimum_estimates(
-    rules: Rules, corner: int, optimum: Optimum, options: Options
-) -> dict[str, Estimate]:
-    """The rule's measures, which are those of any rule there, and its rates less their optimism."""
-    level, sample = options.level, rules.sample
-    measures = rules.measures(np.array([corner]), options.prevalence, level)
-    corrected = {}
-    if optimum.optimism:
-        sizes = sample.cases.size, sample.controls.size
-        optimisms = (0.0, 0.0) if rules.is_blind(corner) else optimum.optimism
-        for name, optimism, n in zip(RATES, optimisms, sizes, strict=True):
-            share = np.clip(measures[name][0, 0] - optimism, 0, 1)
-            value, lower, upper = proportions.proportion(share, n, level).tolist()
-            label = f"Optimism-corrected {name}"
-            corrected[f"{name}_corrected"] = Estimate(
-                label, value, lower, upper, level=level, method="wilson-corrected"
-            )
-    return {
-        "cutoff": _cutoff_estimate(rules, corner, optimum, options),
-        **rule_tables.estimates_at(measures, 0, level, rules.methods(level)),
-        **corrected,
-    }
 
 
 def _draws(rules: Rules, youden: Optimum, options: Options) -> dict[str, Floats]:
@@ -102,19 +35,16 @@ def _draws(rules: Rules, youden: Optimum, options: Options) -> dict[str, Floats]
 
 
 def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
-    level, prevalence = options.level, options.prevalence
+    level, prevalence = options.level, options.predictive
     rules, warnings = source.rules_of(sample, options, progress, options.given_cutoffs)
-    rules, criteria = replace(rules, classical=options.classical), _criteria(options)
-    found = optima.optima(
-        rules, {name: each for name, (_, each) in criteria.items()}, level,
-        options.replicates, options.seed, progress, options.bayesian_weights,
-    )  # fmt: skip
+    rules, criteria = replace(rules, classical=options.classical), criteria_of(sample, options)
+    found = find_optima(rules, options, progress)
     estimates: dict[str, Estimate] = {}
     rows = []
     for name, optimum in found.items():
         label, count = criteria[name][0], optimum.corners.size
         for place, corner in enumerate(optimum.corners[: optima.MOST_LISTED].tolist(), 1):
-            own = _optimum_estimates(rules, corner, optimum, options)
+            own = optimum_estimates(rules, corner, optimum, options)
             rows.append((label + (f" ({place} of {count:,})" if count > 1 else ""), own))
             suffix = f"[{name}]" if place == 1 else f"[{name},{place}]"
             estimates |= {key + suffix: each for key, each in own.items()}
@@ -129,7 +59,11 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
             warnings.append(Note(text))
     best = rows[0][1]
     given = given_rules(rules, options)
-    own_blocks = [block for rule in given for block in rule.blocks(prevalence)]
+    own_blocks = [
+        block
+        for place, rule in enumerate(given)
+        for block in rule.blocks(prevalence, f"rule {place + 1}" if place else "rule")
+    ]
     estimates |= {key + rule.tag: each for rule in given for key, each in rule.estimates.items()}
     edges = (
         sorted(options.edges, key=lambda x: sample.sign * x)
@@ -144,7 +78,7 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
     stood_in = any(each.stood_in for each in found.values())
     progress.check()
     return Result(
-        title=f"Cut-offs of {sample.marker} ({methods.METHODS[options.method]})",
+        title=f"Cut-offs of {vocabulary.label(sample.marker)} ({methods.METHODS[options.method]})",
         summary=given[0].summary() if given else cutoffs_text.summary(best),
         estimates=best
         | estimates
@@ -168,6 +102,7 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         methods=cutoffs_text.methods(rules, options, stood_in),
         findings=cutoffs_text.findings(rules, given, found, estimates),
         draws=_draws(rules, found["youden"], options),
+        crosstabs=[rule_tables.crosstab(rules, int(chosen[0]), given[0].cutoff if given else None)],
     )
 
 
@@ -182,4 +117,5 @@ ANALYSIS = Analysis(
     is_quick=source.is_quick,
     needs_kernels=source.needs_kernels,
     explore=explorer.explore,
+    main=("rule", "Accuracy of the rules"),
 )

@@ -8,12 +8,13 @@ import numpy as np
 
 from rocdesk.analyses.framework.writeup import paragraph
 from rocdesk.analyses.shared.figures.dots import dot_remarks, dot_rows
-from rocdesk.analyses.shared.figures.roc import GROUPS, marker_axis, marker_grid, roc_figure
+from rocdesk.analyses.shared.figures.roc import marker_axis, marker_grid, roc_figure
 from rocdesk.analyses.shared.rules import tables, wording
 from rocdesk.arrays import Integers
 from rocdesk.models.core.curves import Grid
 from rocdesk.models.decisions.rules import Rules, positives
-from rocdesk.results import formats
+from rocdesk.models.intervals.proportions import Prevalence
+from rocdesk.results import formats, vocabulary
 from rocdesk.results.figures import Axis, Figure, Handle, Line, Mark, Points
 from rocdesk.results.tree import Explorer, Note, Stepper, Suggestion, Table
 
@@ -33,7 +34,7 @@ def _figures(state: Mapping[str, Any], index: int) -> list[Figure]:
     grid = Grid(state["range"], state["log"])
     dots: list[Mark] = [Points(state[f"dots{g}"], state[f"heights{g}"], style=g) for g in range(2)]
     dots.append(Handle(CONTROL, index, np.clip(state["cutoffs"], *grid.values)))
-    rows = Axis("", (-0.5, 1.5), categories=GROUPS)
+    rows = Axis("", (-0.5, 1.5), categories=vocabulary.groups())
     return [
         replace(frame, marks=curve, hint=_DRAG),
         Figure(
@@ -62,7 +63,7 @@ def explore(state: Mapping[str, Any], values: Mapping[str, Any]) -> list[Figure 
     )
     false, found = state["positives"][:, index].tolist()
     rates = (
-        f"{name} {formats.proportion(estimates[name].estimate or 0)}"
+        f"{name} {formats.rate(estimates[name].estimate or 0)}"
         for name in ("sensitivity", "specificity")
     )
     cutoff, keep = float(state["cutoffs"][index]), None
@@ -78,14 +79,14 @@ def explore(state: Mapping[str, Any], values: Mapping[str, Any]) -> list[Figure 
     ]
 
 
-def explorer(rules: Rules, chosen: Integers, prevalence: float | None, level: float) -> Explorer:
+def explorer(rules: Rules, chosen: Integers, prevalence: Prevalence, level: float) -> Explorer:
     """It starts at the first of the corners `chosen`, and can reach all of them."""
     sample, grid = rules.sample, marker_grid(rules.sample)
     drawn = rules.spread(_MOST_STEPS, chosen)
     # Steps run from the lowest cut-off to the highest, as the dot plot does.
     steps = drawn[np.isfinite(rules.cutoffs[drawn]) | (drawn == chosen[0])][:: -sample.sign]
     cutoffs = rules.cutoffs[steps]
-    measures = rules.measures(steps, prevalence, level)
+    measures = rules.measures(steps, prevalence, level, overall=True)
     remarks = dot_remarks(sample.groups, grid, sample.levels, "group")
     state: dict[str, Any] = {f"measure_{name}": each for name, each in measures.items()}
     for group, dots in enumerate(dot_rows(sample.groups, grid)):
@@ -112,7 +113,7 @@ def explorer(rules: Rules, chosen: Integers, prevalence: float | None, level: fl
         "sign": sample.sign,
         "levels": [list(each) for each in sample.levels],
         "level": level,
-        "methods": dict(rules.methods(level)),
+        "methods": dict(rules.methods(prevalence, level)),
         "caption": paragraph("The line marks the cut-off.", remarks),
         "note": source + tables.prevalence_note(prevalence),
     }

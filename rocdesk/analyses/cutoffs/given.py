@@ -10,6 +10,7 @@ from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.shared.rules import sentences, tables, wording
 from rocdesk.analyses.shared.rules.tables import RATES
 from rocdesk.models.decisions.rules import Rules
+from rocdesk.models.intervals.proportions import Prevalence
 from rocdesk.results import formats
 from rocdesk.results.tree import Block, Estimate
 
@@ -34,20 +35,25 @@ class GivenRule:
         return self.estimates["cutoff"].text or ""
 
     def summary(self) -> str:
-        sensitivity, specificity = (formats.with_interval(self.estimates[name]) for name in RATES)
+        sensitivity, specificity = (tables.rate_text(self.estimates[name]) for name in RATES)
         text = f"This rule has sensitivity {sensitivity} and specificity {specificity}."
         if self.in_advance:
             return text
         return f"{text} It was chosen on these data, so it may do worse in new subjects."
 
-    def blocks(self, prevalence: float | None) -> list[Block]:
+    def blocks(self, prevalence: Prevalence, key: str) -> list[Block]:
         counts = tables.counts_at(self.rules.sample, self.cutoff)
         measures = {name: each for name, each in self.estimates.items() if name != "cutoff"}
         source = tables.MODELLED if self.rules.draws else "From the counts."
         note = f"{source} {tables.prevalence_note(prevalence)}"
         return [
-            replace(tables.counts_table(*counts), title=self.text),
-            tables.measures_table("Accuracy of this rule", measures, note),
+            replace(tables.counts_table(*counts), title=self.text, key=f"{key} counts"),
+            replace(
+                tables.measures_table(
+                    f"Accuracy of the rule “{writeup.in_sentence(self.text)}”", measures, note
+                ),
+                key=key,
+            ),
         ]
 
     def findings(self) -> str:
@@ -72,10 +78,9 @@ def given_rules(rules: Rules, options: Options) -> list[GivenRule]:
             text=wording.rule_text(sample.marker, sample.sign, cutoff, cutoff, sample.levels),
             limits_text="fixed in advance" if in_advance else "chosen on these data",
         )
-        measures = rules.measures(corner, options.prevalence, level)
         estimates = {
             "cutoff": rule,
-            **tables.estimates_at(measures, 0, level, rules.methods(level)),
+            **tables.estimates_of(rules, corner.item(), options.predictive, level),
         }
         found.append(GivenRule(rules, cutoff, in_advance, corner.item(), estimates))
     return found

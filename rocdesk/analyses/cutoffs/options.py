@@ -2,51 +2,22 @@
 
 from dataclasses import dataclass
 
-from rocdesk.analyses.framework.settings import Intervals
-from rocdesk.analyses.shared.curves.options import prevalence_option, replicates_option
-from rocdesk.analyses.shared.rules import source
+from rocdesk.analyses.shared.rules import optimal
+from rocdesk.analyses.shared.rules.options import CRITERIA
+from rocdesk.data.samples.roles import TwoGroupRoles
 from rocdesk.data.samples.two_groups import TwoGroups, two_groups
 from rocdesk.data.table.table import Table as Data
-from rocdesk.errors import InputError
 from rocdesk.models.intervals.proportions import Counted
 from rocdesk.options import option
 
-CRITERIA = "Criteria"
-FEWEST_REPLICATES = 200
-
 
 @dataclass(frozen=True, kw_only=True)
-class Options(Intervals, source.SourceOptions):
-    prevalence: float | None = prevalence_option()
-    sensitivity: float = option(
-        "number",
-        "Rule-out sensitivity",
-        "The sensitivity that the rule-out cut-off must reach.",
-        default=0.9,
-        limits=(0.01, 0.999),
-        group=CRITERIA,
-    )
-    specificity: float = option(
-        "number",
-        "Rule-in specificity",
-        "The specificity that the rule-in cut-off must reach.",
-        default=0.9,
-        limits=(0.01, 0.999),
-        group=CRITERIA,
-    )
-    cost_ratio: float | None = option(
-        "number",
-        "Cost of a missed case",
-        "How many false alarms are as bad as one missed case. It needs the prevalence.",
-        limits=(1e-6, 1e6),
-        unset="none",
-        group=CRITERIA,
-    )
+class Options(optimal.Options, TwoGroupRoles):
     cutoff: tuple[float, ...] = option(
         "numbers",
         "Own cut-offs",
         "Cut-offs that were fixed before seeing these data. For an ordered marker, name a "
-        " category or its code.",
+        "category or its code.",
         default=(),
         scale_of="marker",
         group=CRITERIA,
@@ -68,7 +39,6 @@ class Options(Intervals, source.SourceOptions):
         scale_of="marker",
         group=CRITERIA,
     )
-    replicates: int = replicates_option(fewest=0)
 
     @property
     def counted(self) -> Counted:
@@ -82,14 +52,5 @@ class Options(Intervals, source.SourceOptions):
 
 
 def prepare(table: Data, options: Options) -> TwoGroups:
-    if options.cost_ratio and options.prevalence is None:
-        raise InputError(
-            "The cheapest cut-off depends on how common the disease is. Give the Prevalence "
-            "(--prevalence), or clear the cost of a missed case (--cost-ratio)."
-        )
-    if 0 < options.replicates < FEWEST_REPLICATES:
-        raise InputError(
-            f"Replicates (--replicates) must be at least {FEWEST_REPLICATES}, or 0 for no "
-            "bootstrap."
-        )
+    options.check_criteria()
     return two_groups(table, options)

@@ -1,13 +1,12 @@
 """The tables of `cutoffs`."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 from rocdesk.analyses.cutoffs.options import Options
-from rocdesk.analyses.shared.rules import sentences, wording
+from rocdesk.analyses.shared.rules import sentences
 from rocdesk.analyses.shared.rules import tables as rule_tables
-from rocdesk.analyses.shared.rules.tables import MEASURES, RATES
+from rocdesk.analyses.shared.rules.tables import MEASURES, OVERALL, RATES
 from rocdesk.analyses.shared.tables import by_columns, interval_columns, with_methods
 from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.models.decisions.optima import Optimum
@@ -49,15 +48,14 @@ def optima_tables(
         )
         names = [f"{name}_corrected" for name in RATES]
         tables.append(_measures_table("Accuracy corrected for optimism", rows, names, note))
-    further = [name for name in MEASURES if name in rows[0][1] and name not in RATES]
+    further = [name for name in MEASURES if name in rows[0][1] and name not in (*RATES, *OVERALL)]
+    overall = [name for name in OVERALL if name in rows[0][1]]
     note = " ".join(f"{MEASURES[name][1]}: {MEASURES[name][0].lower()}." for name in further)
-    return [*tables, _measures_table("Further measures of the rules", rows, further, note)]
-
-
-def _limits_text(sample: TwoGroups, cutoff: Estimate) -> str:
-    lower = -math.inf if cutoff.lower is None else cutoff.lower
-    upper = math.inf if cutoff.upper is None else cutoff.upper
-    return wording.limits_text(sample, lower, upper)
+    return [
+        *tables,
+        _measures_table("Further measures of the rules", rows, further, note),
+        _measures_table("The rules in one number", rows, overall, ""),
+    ]
 
 
 def _rules_table(
@@ -65,7 +63,8 @@ def _rules_table(
 ) -> Table:
     cutoffs = [found["cutoff"] for _, found in rows]
     limits = [
-        _limits_text(sample, each) if each.limits_text else formats.ABSENT for each in cutoffs
+        rule_tables.cutoff_limits_text(sample, each) if each.limits_text else formats.ABSENT
+        for each in cutoffs
     ]
     columns = {
         "Criterion": [label for label, _ in rows],
@@ -83,7 +82,7 @@ def _measures_table(
     cells: list[list[Cell]] = [[label] for label, _ in rows]
     for name in names:
         first = rows[0][1][name]
-        _, heading, style = MEASURES.get(name, ("", first.label, "proportion"))
+        _, heading, style = MEASURES.get(name, ("", first.label, "rate"))
         headings += [heading, formats.interval_name(first)]
         for row, (_, found) in zip(cells, rows, strict=True):
             each = found[name]
@@ -94,8 +93,10 @@ def _measures_table(
 
 def unreached(rules: Rules, found: dict[str, Optimum], options: Options) -> list[Note]:
     targets = {
-        "rule_out": f"sensitivity of {options.sensitivity:g} without calling all controls ill",
-        "rule_in": f"specificity of {options.specificity:g} without calling all cases healthy",
+        "rule_out": f"sensitivity of {formats.target(options.sensitivity)} without calling all "
+        f"controls positive",
+        "rule_in": f"specificity of {formats.target(options.specificity)} without calling all "
+        f"cases negative",
     }
     return [
         Note(f"No cut-off reaches a {target}.")
@@ -112,11 +113,13 @@ def grey_zone(rules: Rules, found: dict[str, Optimum], options: Options) -> Bloc
     if notes := unreached(rules, found, options):
         return Note(" ".join(["There is no grey zone to give.", *(n.text for n in notes)]))
     note = (
-        f"The rule-out cut-off has a sensitivity of at least {options.sensitivity:g}, and the "
-        f"rule-in cut-off a specificity of at least {options.specificity:g}. Cases and "
-        "Controls are counts in this sample."
+        f"The rule-out cut-off has a sensitivity of at least "
+        f"{formats.target(options.sensitivity)}, and the "
+        f"rule-in cut-off a specificity of at least {formats.target(options.specificity)}. The "
+        f"counts are "
+        "those of this sample."
     )
     names = ["Rule out", "Grey zone", "Rule in"]
     return rule_tables.zones_table(
-        "Grey zone", rules.sample, edges, names, options.prevalence, options.counted, note
+        "Grey zone", rules.sample, edges, names, options.predictive, options.counted, note
     )[0]

@@ -7,6 +7,7 @@ from rocdesk.analyses.cutoffs.options import Options
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.writeup import paragraph
 from rocdesk.analyses.shared.rules import sentences, source, tables, wording
+from rocdesk.analyses.shared.rules.optimal import criterion_phrases
 from rocdesk.analyses.shared.rules.tables import RATES
 from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.data.text.lists import series
@@ -21,21 +22,6 @@ _NOUNS = {
     "rule_in": "rule-in",
     "cost": "least-cost",
 }
-
-
-def _criteria(options: Options) -> str:
-    criteria = [
-        "the highest Youden index (Youden, 1950)",
-        "the shortest distance to the top left corner of the ROC plot",
-        f"a sensitivity of at least {options.sensitivity:g} (rule-out)",
-        f"a specificity of at least {options.specificity:g} (rule-in)",
-    ]
-    if options.cost_ratio:
-        criteria.append(
-            f"the least expected cost, with a false negative costing {options.cost_ratio:g} times "
-            "as much as a false positive"
-        )
-    return series(criteria)
 
 
 def _intervals(rules: Rules, options: Options, stood_in: bool) -> str:
@@ -62,7 +48,7 @@ def _intervals(rules: Rules, options: Options, stood_in: bool) -> str:
 
 
 def summary(youden: Mapping[str, Estimate]) -> str:
-    sensitivity, specificity = (formats.with_interval(youden[name]) for name in RATES)
+    sensitivity, specificity = (tables.rate_text(youden[name]) for name in RATES)
     return (
         f"This rule has the highest Youden index, with sensitivity {sensitivity} and "
         f"specificity {specificity}. That index weighs the two equally, which may not suit your "
@@ -95,9 +81,9 @@ def methods(rules: Rules, options: Options, stood_in: bool) -> str:
         "A result at or beyond the cut-off was positive.",
         given,
         f"{'Further' if given else 'The'} cut-offs were exploratory, chosen from these data for "
-        f"{_criteria(options)}.",
+        f"{series(criterion_phrases(options).values())}.",
         _intervals(rules, options, stood_in),
-        sentences.predictive_values(options.prevalence),
+        sentences.predictive_values(options.predictive, bool(rules.draws)),
     )
 
 
@@ -122,7 +108,7 @@ def _youden(rules: Rules, optimum: Optimum, found: Mapping[str, Estimate]) -> st
         sentences.accuracy(found, "Its modelled sensitivity" if rules.draws else "Its sensitivity"),
         corrected
         and "The optimism-corrected sensitivity was {}, and specificity {}.".format(
-            *map(formats.with_interval, corrected)
+            *map(tables.rate_text, corrected)
         ),
     )
 
@@ -131,7 +117,7 @@ def _other(rules: Rules, name: str, optimum: Optimum, found: Mapping[str, Estima
     noun = _NOUNS[name]
     if name.startswith("rule") and rules.is_blind(int(optimum.corners[0])):
         return f"No useful cut-off reached the {noun} target."
-    sensitivity, specificity = (formats.with_interval(found[each]) for each in RATES)
+    sensitivity, specificity = (tables.rate_text(found[each]) for each in RATES)
     return (
         f"The {noun} rule was {_rule(found['cutoff'].text or '')}, with sensitivity {sensitivity} "
         f"and specificity {specificity}."

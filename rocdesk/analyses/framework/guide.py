@@ -26,10 +26,11 @@ def _ask(text: str, *answers: tuple[str, str, Question | str]) -> Question:
 _CURVE = _ask(
     "What kind of ROC curve do you want?",
     (
-        "The usual one, straight from the data",
-        "A safe first choice. Most papers report it.",
-        "empirical",
+        "The usual one, with a cut-off and its rates",
+        "The figure and table of most papers, for one marker or several.",
+        "accuracy",
     ),
+    ("The usual one, in detail", "With partial areas and the bootstrap.", "empirical"),
     (
         "A smooth one, whatever the marker's shape",
         "Bayesian, from a mixture of normal curves.",

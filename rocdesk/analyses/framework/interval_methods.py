@@ -190,11 +190,41 @@ METHODS: dict[Method, Wording] = {
         f"The {{interval}}s of net benefit were recovered, by {_MOVER} (MOVER; Zou and Donner, "
         "2008), from Wilson's score intervals (Wilson, 1927) for the true and false positives.",
     ),
+    "mover-accuracy": Wording(
+        "MOVER for overall accuracy",
+        "The {interval} of overall accuracy was recovered from those of sensitivity and "
+        "specificity (MOVER; Zou and Donner, 2008).",
+    ),
+    "woolf": Wording(
+        "Woolf's for the odds ratio",
+        "The {interval} of the diagnostic odds ratio is Woolf's (Woolf, 1955), with a half added "
+        "to every count if one is zero.",
+    ),
     "rstar": Wording("the modified signed likelihood ratio r*"),
     "likelihood-ratio": Wording("the likelihood ratio"),
     "exact": Wording("an exact pivot"),
 }
 OWN = "rocdesk's own"
+_NEWCOMBE, _WILSON = "Newcombe's (Newcombe, 2006)", "Wilson's (Wilson, 1927)"
+_ZOU = "the MOVER interval (Zou and Donner, 2008)"
+# For a manuscript, which leaves formulas to its supplement: what each own method is for, and the
+# published interval that it adapts.
+ADAPTED: dict[Method, tuple[str, str]] = {
+    "scaled-score": ("an empirical AUC", _NEWCOMBE),
+    "scaled-score-clusters": ("an AUC of clustered data", _NEWCOMBE),
+    "scaled-score-weighted": ("a weighted AUC", _NEWCOMBE),
+    "scaled-score-cross-validated": ("a cross-validated AUC", _NEWCOMBE),
+    "scaled-score-volume": ("the VUS", _NEWCOMBE),
+    "newcombe": ("an area whose posterior showed next to no doubt", _NEWCOMBE),
+    "partial-score": ("a partial area", _WILSON),
+    "partial-score-clusters": ("a partial area of clustered data", _WILSON),
+    "curve-point": ("a point of the empirical curve", _WILSON),
+    "margin-t": ("a test of non-inferiority", "DeLong's (DeLong et al., 1988)"),
+    "mover-partial": ("a difference of partial areas", _ZOU),
+    "wilson-corrected": ("an optimism-corrected rate", _WILSON),
+    "precision-union": ("the average precision", _WILSON),
+    "precision-cautious": ("the average precision", "the Bayesian bootstrap's (Rubin, 1981)"),
+}
 
 
 def _with_limits(estimates: Iterable[Estimate]) -> dict[Method, Estimate]:
@@ -224,4 +254,17 @@ def sentences(estimates: Iterable[Estimate]) -> list[str]:
         wording = METHODS[method]
         text = wording.sentence.format(interval=formats.interval_name(each))
         found.append(f"{text} This method is {OWN}." if wording.is_own else text)
+    return found
+
+
+def brief_sentences(estimates: Iterable[Estimate]) -> list[str]:
+    """As `sentences`, without the formulas of rocdesk's own methods."""
+    found = []
+    for method, each in _with_limits(estimates).items():
+        interval, (of, published) = formats.interval_name(each), ADAPTED.get(method, ("", ""))
+        found.append(
+            f"The {interval} of {of} is {OWN} adaptation of {published}, given in the supplement."
+            if METHODS[method].is_own
+            else METHODS[method].sentence.format(interval=interval)
+        )
     return found

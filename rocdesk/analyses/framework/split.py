@@ -9,7 +9,6 @@ from rocdesk.analyses.framework import writeup
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.two_groups import Sample
 from rocdesk.data.table.table import Table
-from rocdesk.data.text.lists import series
 from rocdesk.errors import ChoiceNeeded, InputError
 from rocdesk.options import Option
 from rocdesk.results import formats, tree
@@ -114,26 +113,11 @@ class Split:
         )
 
     def _methods(self, texts: Mapping[str, str]) -> str:
-        """Each sentence once, with the names of the groups that it holds for unless it is all."""
-        order: list[str] = []
-        holders: dict[str, list[str]] = {}
-        for label, text in texts.items():
-            place, own = 0, dict.fromkeys(writeup.sentences_of(text))
-            for each in own:
-                if each not in holders:
-                    while place < len(order) and order[place] not in own:
-                        place += 1
-                    order.insert(place, each)
-                holders.setdefault(each, []).append(label)
-                place = order.index(each) + 1
         return writeup.paragraph(
             f"The analysis was run separately for each value of {self.column}, with no test of "
             "differences between these groups.",
             *self.remarks,
-            *(
-                each if len(holders[each]) == len(texts) else f"For {series(holders[each])}: {each}"
-                for each in order
-            ),
+            writeup.merged(texts),
         )
 
 

@@ -35,6 +35,27 @@ def paragraph(*parts: object) -> str:
     return joined
 
 
+def merged(texts: Mapping[str, str]) -> str:
+    """Each sentence once. Wherever the paragraphs that have it change, they are named."""
+    order: list[str] = []
+    holders: dict[str, list[str]] = {}
+    for name, text in texts.items():
+        place, own = 0, dict.fromkeys(filter(None, sentences_of(text)))
+        for each in own:
+            if each not in holders:
+                while place < len(order) and order[place] not in own:
+                    place += 1
+                order.insert(place, each)
+            holders.setdefault(each, []).append(name)
+            place = order.index(each) + 1
+    sentences, last = [], [*texts]
+    for each in order:
+        whose = "all" if len(holders[each]) == len(texts) else series(holders[each])
+        sentences.append(each if holders[each] == last else f"For {whose}: {each}")
+        last = holders[each]
+    return paragraph(*sentences)
+
+
 def capitalised(text: str) -> str:
     """Unlike `str.capitalize`, it leaves the rest alone."""
     return text[:1].upper() + text[1:]

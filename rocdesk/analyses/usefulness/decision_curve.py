@@ -6,11 +6,11 @@ import numpy as np
 
 from rocdesk.analyses.framework import interval_methods, writeup
 from rocdesk.analyses.framework.analysis import Analysis
-from rocdesk.analyses.shared.curves.options import prevalence_option
 from rocdesk.analyses.shared.figures.roc import band_caption
 from rocdesk.analyses.shared.pooled import methods
 from rocdesk.analyses.shared.rules import sentences, wording
 from rocdesk.analyses.shared.rules import source as rule_source
+from rocdesk.analyses.shared.rules.options import PrevalenceOptions
 from rocdesk.analyses.shared.tables import by_columns, interval_columns
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.two_groups import TwoGroups, two_groups
@@ -22,16 +22,17 @@ from rocdesk.models.decisions.rules import Rules
 from rocdesk.models.ranks.resampling import REPLICATES
 from rocdesk.options import option
 from rocdesk.results import formats
+from rocdesk.results.fields import literal
 from rocdesk.results.figures import GUIDE, Axis, Band, Figure, Line, Mark, summaries
 from rocdesk.results.tree import Estimate, Number, Result, Section
+from rocdesk.results.vocabulary import label
 from rocdesk.task import Progress
 
 _POINTS = 120
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(rule_source.SourceOptions):
-    prevalence: float | None = prevalence_option("the sample's")
+class Options(PrevalenceOptions, rule_source.SourceOptions):
     risk: str = option(
         "choice",
         "Risk",
@@ -50,6 +51,7 @@ class Options(rule_source.SourceOptions):
 
 
 def prepare(table: Table, options: Options) -> TwoGroups:
+    options.require_prevalence()
     sample = two_groups(table, options)
     low, high = min(g[0] for g in sample.groups), max(g[-1] for g in sample.groups)
     if options.risk == "given" and (low < 0 or high > 1 or sample.sign < 0):
@@ -71,7 +73,12 @@ def _figure(
 ) -> Figure:
     marks: list[Mark] = [
         Band(thresholds, benefit[1], benefit[2]),
-        Line(thresholds, benefit[0], f"Treat by {marker}"),
+        Line(
+            thresholds,
+            benefit[0],
+            f"Treat by {marker}",
+            legend=literal(f"Treat by {label(marker)}"),
+        ),
         Line(thresholds, everyone, "Treat all", style=1),
         Line(thresholds, np.zeros(thresholds.size), "Treat none", style=GUIDE, thin=True),
     ]
@@ -118,7 +125,7 @@ def _findings(rules: Rules, asked: Floats, found: list[Estimate], everyone: Floa
     benefits += [f"{text} at {threshold}" for text, threshold in others]
     return writeup.paragraph(
         writeup.included(rules.sample.n),
-        f"The net benefit of treating by {rules.sample.marker} was {series(benefits)}.",
+        f"The net benefit of treating by {label(rules.sample.marker)} was {series(benefits)}.",
         f"That of treating everyone was {series(map(formats.proportion, everyone))}"
         f"{', respectively' if others else ''}.",
         rule_source.findings(rules),
@@ -175,7 +182,7 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
     caption = band_caption(level, "confidence" if counted else "credible")
     figure = _figure(sample.marker, thresholds, benefit, everyone, prevalence, caption)
     return Result(
-        title=f"Decision curve of {sample.marker} ({methods.METHODS[options.method]})",
+        title=f"Decision curve of {label(sample.marker)} ({methods.METHODS[options.method]})",
         summary="Net benefit is the share of subjects rightly treated, "
         "less the share needlessly treated, "
         "weighted by the odds of the threshold. The test helps where its curve lies above both "
@@ -183,7 +190,7 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         estimates=estimates,
         headline=None,
         sections=[Section("Usefulness", [figure, table])],
-        warnings=warnings + rule_source.prevalence_warning(sample, given),
+        warnings=warnings + rule_source.prevalence_warning(sample, options),
         details={"prevalence": prevalence},
         methods=_methods(rules, options, prevalence),
         findings=_findings(rules, asked, list(estimates.values()), everyone[rows]),

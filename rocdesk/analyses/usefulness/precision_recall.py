@@ -7,19 +7,21 @@ import numpy as np
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.framework.interval_methods import OWN
-from rocdesk.analyses.shared.curves.options import prevalence_option
-from rocdesk.analyses.shared.figures.roc import level_line
+from rocdesk.analyses.shared.figures.roc import level_line, rate_axis
 from rocdesk.analyses.shared.pooled import methods
 from rocdesk.analyses.shared.rules import sentences, source
+from rocdesk.analyses.shared.rules.options import PrevalenceOptions
 from rocdesk.analyses.shared.tables import by_label, estimates_table
 from rocdesk.data.samples.two_groups import TwoGroups, two_groups
+from rocdesk.data.table.table import Table
 from rocdesk.models.decisions import average_precision
 from rocdesk.models.decisions.rules import Rules
 from rocdesk.models.ranks.empirical import MOST_CORNERS
 from rocdesk.models.ranks.resampling import REPLICATES
 from rocdesk.results import formats
-from rocdesk.results.figures import Axis, Band, Figure, Line, Mark, summaries
+from rocdesk.results.figures import Band, Figure, Line, Mark, summaries
 from rocdesk.results.tree import Estimate, Interval, Note, Result, Section
+from rocdesk.results.vocabulary import label
 from rocdesk.task import Progress
 
 # The prevalence is far below the sample's if this share of the controls is unseen.
@@ -27,8 +29,13 @@ _FAR_BELOW = 2 / 3
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(source.SourceOptions):
-    prevalence: float | None = prevalence_option("the sample's")
+class Options(PrevalenceOptions, source.SourceOptions):
+    """The curve and the prevalence."""
+
+
+def prepare(table: Table, options: Options) -> TwoGroups:
+    options.require_prevalence()
+    return two_groups(table, options)
 
 
 def _lowest_supported(sample: TwoGroups) -> float:
@@ -108,10 +115,10 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
     figure = Figure(
         "precision-recall",
         "Precision-recall curve",
-        Axis("Recall (sensitivity)", (0, 1)),
-        Axis("Precision (positive predictive value)", (0, 1)),
+        rate_axis("Recall (sensitivity)"),
+        rate_axis("Precision (positive predictive value)"),
         summaries(marks),
-        "The level line is a useless test.",
+        "The level line marks the prevalence.",
         about_bands=f"Shaded: the {interval} of the precision at each cut-off.",
         square=True,
     )
@@ -126,10 +133,10 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
             "the sample to show. The drawn curve does not, and its area tends to be too high."
         )
     what = "the range that the data support for " if is_extrapolated else ""
-    table = estimates_table(by_label(estimates), note)
+    table = estimates_table(by_label(estimates), note, "Average precision")
     drawn = "average_precision_plain" if len(estimates) > 1 else "average_precision"
     return Result(
-        title=f"Precision and recall of {sample.marker} ({methods.METHODS[options.method]})",
+        title=f"Precision and recall of {label(sample.marker)} ({methods.METHODS[options.method]})",
         summary=f"At a prevalence of {shown}, this is {what}"
         "the share of positive results that are true, averaged "
         f"over all sensitivities. A useless test scores {formats.proportion(prevalence)} and a "
@@ -137,13 +144,14 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         estimates=estimates,
         headline="average_precision",
         sections=[Section("Accuracy", [figure, table])],
-        warnings=warnings + source.prevalence_warning(sample, options.prevalence),
+        warnings=warnings + source.prevalence_warning(sample, options),
         details={"prevalence": prevalence},
         methods=_methods(rules, options, prevalence, estimates),
         findings=writeup.paragraph(
             writeup.included(sample.n),
-            f"At a prevalence of {shown}, {_finding(sample.marker, average, is_extrapolated)}, "
-            f"against {formats.proportion(prevalence)} for a useless test.",
+            f"At a prevalence of {shown}, "
+            f"{_finding(label(sample.marker), average, is_extrapolated)}, "
+            f"against {formats.proportion(prevalence)} for a test without information.",
             source.findings(rules),
         ),
         draws={drawn: draws} if average.interval == "credible" else {},
@@ -155,7 +163,7 @@ ANALYSIS = Analysis(
     question=source.USEFULNESS,
     method="Precision-recall curve",
     options=Options,
-    prepare=two_groups,
+    prepare=prepare,
     run=run,
     rehearse=methods.rehearse,
     is_quick=source.is_quick,

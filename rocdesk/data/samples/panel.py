@@ -130,7 +130,7 @@ class Panel:
     def describe(self) -> str:
         n = self.n
         signs = {each.sample.marker: each.sample.sign for each in self.series}
-        text = f"{self.status.describe(n['controls'], n['cases'])} {_directions(signs)}"
+        text = f"{self.status.describe(n['controls'], n['cases'])} {directions_text(signs)}"
         if self.subjects:
             text += f" These rows come from {counted(n['subjects'], 'subject')}."
         text += exclusion_text("value", n["excluded"])
@@ -149,7 +149,7 @@ def markers_by_sign(signs: Mapping[str, int]) -> dict[int, str]:
     return found
 
 
-def _directions(signs: Mapping[str, int]) -> str:
+def directions_text(signs: Mapping[str, int]) -> str:
     return " ".join(
         f"{'Higher' if sign > 0 else 'Lower'} values of {which} indicate disease."
         for sign, which in markers_by_sign(signs).items()
@@ -160,7 +160,7 @@ def _uses(markers: Iterable[str], status: Status) -> list[tuple[str, str]]:
     return [*(("a marker", name) for name in markers), ("the status", status.column)]
 
 
-def _marker_signs(
+def marker_signs(
     table: Table, roles: PanelRoles, markers: Sequence[str], status: Status
 ) -> dict[str, int]:
     sign = SIGNS[roles.direction]
@@ -201,7 +201,7 @@ def paired(
     if not roles.marker:
         raise ChoiceNeeded("Choose a marker column (--marker).")
     status = Status.read(table, roles.status, roles.positive, roles.negative)
-    signs = _marker_signs(table, roles, roles.marker, status)
+    signs = marker_signs(table, roles, roles.marker, status)
     columns = {name: finite_numbers(table, name) for name in signs}
     kept = np.all([~np.isnan(values) for values in columns.values()], axis=0)
     needed = list(columns)
@@ -228,7 +228,7 @@ def by_group(table: Table, roles: PanelRoles, group: str) -> Panel:
         kind = InputError if roles.marker else ChoiceNeeded
         raise kind("To compare groups (--group), choose exactly one marker (--marker).")
     status = Status.read(table, roles.status, roles.positive, roles.negative)
-    ((marker, sign),) = _marker_signs(table, roles, roles.marker, status).items()
+    ((marker, sign),) = marker_signs(table, roles, roles.marker, status).items()
     group = table.find(group)
     require_one_role_each([*_uses([marker], status), ("the group", group)])
     values, (codes, names) = finite_numbers(table, marker), table.categories(group)
@@ -271,7 +271,7 @@ class Screen:
     def describe(self) -> str:
         n = self.n
         text = (
-            f"{self.status.describe(n['controls'], n['cases'])} {_directions(self.signs)} Each "
+            f"{self.status.describe(n['controls'], n['cases'])} {directions_text(self.signs)} Each "
             f"marker uses all the rows that have it.{exclusion_text('status', n['excluded'])}"
         )
         return " ".join([text, *self.remarks])
@@ -285,7 +285,7 @@ def screened(table: Table, roles: PanelRoles) -> Screen:
     ]
     if not markers:
         raise InputError(f"{table.name} has no column of numbers to use as a marker.")
-    signs = _marker_signs(table, roles, markers, status)
+    signs = marker_signs(table, roles, markers, status)
     columns = {name: finite_numbers(table, name) for name in signs}
     remarks = [] if roles.marker else missing_remarks(list(map(table.column, signs)))
     return Screen(columns, signs, status, remarks)

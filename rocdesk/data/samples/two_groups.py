@@ -1,7 +1,7 @@
 """Column roles to a validated two-group sample, and the parts that other samples share."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 import numpy as np
@@ -131,22 +131,22 @@ def sorted_groups(
     return groups
 
 
-def two_groups(table: Table, roles: TwoGroupRoles) -> TwoGroups:
-    marker, status = chosen_columns(table, marker=roles.marker, status=roles.status)
-    values = finite_numbers(table, marker)
-    coding = read_coding(table, status, roles.positive, roles.negative)
+def two_groups_of(
+    marker: str, values: Floats, status: str, coding: Coding, codes: Integers
+) -> TwoGroups:
+    """`codes` are each subject's group, as `Coding.groups` gives them."""
     wanted = {
         0: f"control ({status} = {coding.control_value})",
         1: f"case ({status} = {coding.case_value})",
     }
-    controls, cases = sorted_groups(marker, values, coding.groups(table.column(status)), wanted)
-    return TwoGroups(
-        controls,
-        cases,
-        sign=SIGNS[roles.direction],
-        marker=marker,
-        status=status,
-        coding=coding,
-        excluded=values.size - coding.others - controls.size - cases.size,
-        levels=named_levels(table, marker),
-    )
+    controls, cases = sorted_groups(marker, values, codes, wanted)
+    excluded = values.size - coding.others - controls.size - cases.size
+    return TwoGroups(controls, cases, 1, marker, status, coding, excluded)
+
+
+def two_groups(table: Table, roles: TwoGroupRoles) -> TwoGroups:
+    marker, status = chosen_columns(table, marker=roles.marker, status=roles.status)
+    values = finite_numbers(table, marker)
+    coding = read_coding(table, status, roles.positive, roles.negative)
+    sample = two_groups_of(marker, values, status, coding, coding.groups(table.column(status)))
+    return replace(sample, sign=SIGNS[roles.direction], levels=named_levels(table, marker))

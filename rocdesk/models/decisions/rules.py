@@ -13,7 +13,7 @@ from rocdesk.models.core.curve_draws import Curves
 from rocdesk.models.core.curves import Fit
 from rocdesk.models.core.polygons import closed
 from rocdesk.models.intervals import proportions
-from rocdesk.models.intervals.proportions import Counted, Measure
+from rocdesk.models.intervals.proportions import COHORT, Counted, Measure, Prevalence
 from rocdesk.models.ranks import empirical, resampling
 from rocdesk.results.tree import Method
 from rocdesk.task import Progress
@@ -55,19 +55,30 @@ class Rules:
         sign = self.sample.sign
         return np.searchsorted(-sign * self.cutoffs[:-1], -sign * cutoffs, side="right") - 1
 
-    def measures(self, at: Integers, prevalence: float | None, level: float) -> dict[str, Measure]:
-        if self.draws:
-            fpr, sensitivity = self.draws.fpr[:, at], self.draws.sensitivity[:, at]
-            return proportions.from_draws(fpr, sensitivity, prevalence, level)
-        sizes = self.sample.controls.size, self.sample.cases.size
-        counted = Counted(level, self.classical)
-        return counted.measures(self.fpr[at], self.sensitivity[at], *sizes, prevalence)
-
-    def methods(self, level: float) -> dict[str, Method]:
-        """Those of the intervals of `measures`."""
-        return (
-            proportions.POSTERIOR_METHODS if self.draws else Counted(level, self.classical).methods
+    def measures(
+        self, at: Integers, prevalence: Prevalence, level: float, overall: bool = False
+    ) -> dict[str, Measure]:
+        """With `overall`, also the share classed rightly and the diagnostic odds ratio."""
+        controls, cases = (group.size for group in self.sample.groups)
+        if not self.draws:
+            counted = Counted(level, self.classical)
+            rule = self.fpr[at], self.sensitivity[at], controls, cases, prevalence
+            return counted.measures(*rule) | (counted.overall(*rule) if overall else {})
+        # A cohort's prevalence has Jeffreys's posterior, independently of the curve.
+        shares = (
+            np.random.default_rng(0).beta(cases + 0.5, controls + 0.5, (len(self.draws.fpr), 1))
+            if prevalence == COHORT
+            else prevalence
         )
+        drawn = self.draws.fpr[:, at], self.draws.sensitivity[:, at], shares, level
+        found = proportions.from_draws(*drawn)
+        return found | (proportions.overall_from_draws(*drawn) if overall else {})
+
+    def methods(self, prevalence: Prevalence, level: float) -> dict[str, Method]:
+        """Those of the intervals of `measures`."""
+        if self.draws:
+            return proportions.POSTERIOR_METHODS
+        return Counted(level, self.classical).methods_at(prevalence)
 
     def spread(self, most: int, keep: Integers | list[int]) -> Integers:
         """All corners, or about `most` spread evenly along the curve and those in `keep`."""

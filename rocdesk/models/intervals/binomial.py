@@ -15,7 +15,7 @@ def wilson(share: Floats, n: Floats | float, level: float) -> tuple[Floats, Floa
     return np.clip(centre - half, 0, share), np.clip(centre + half, share, 1)
 
 
-def clopper_pearson(share: Floats, n: int, level: float) -> tuple[Floats, Floats]:
+def clopper_pearson(share: Floats, n: Floats | int, level: float) -> tuple[Floats, Floats]:
     """The exact interval of Clopper and Pearson (1934), from beta quantiles."""
     count, tail = np.rint(share * n), (1 - level) / 2
     lower = np.where(count > 0, betaincinv(np.maximum(count, 1), n - count + 1, tail), 0.0)

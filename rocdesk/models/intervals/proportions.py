@@ -1,6 +1,7 @@
 """Measures of a yes-or-no rule, for many rules at once."""
 
 from dataclasses import dataclass
+from typing import Final, Literal
 
 import numpy as np
 
@@ -12,6 +13,9 @@ from rocdesk.results.tree import Estimate, Method
 
 # Three rows: estimates, lower limits and upper limits. An undefined value is NaN.
 Measure = Floats
+# In a cohort the prevalence is the sample's own, and shares its error.
+COHORT: Final = "sample"
+Prevalence = float | Literal["sample"] | None
 _ORDER = ("sensitivity", "specificity", "lr_positive", "lr_negative", "ppv", "npv")
 _UNDERFLOW = 1e-30
 _HUGE_RATIO = 1e6
@@ -59,7 +63,7 @@ def difference(first: Measure, second: Measure, correlation: Floats | float = 0.
     return np.array([value, value - down, value + up])
 
 
-def risk(likelihood_ratios: Floats, prevalence: float) -> Floats:
+def risk(likelihood_ratios: Floats, prevalence: Floats | float) -> Floats:
     """The probability of disease after a result, by Bayes's theorem."""
     with np.errstate(divide="ignore"):
         return 1 / (1 + (1 - prevalence) / (prevalence * likelihood_ratios))
@@ -89,14 +93,25 @@ class Counted:
 
     @property
     def methods(self) -> dict[str, Method]:
-        """By the name of the measure."""
+        """By the name of the measure, at a prevalence that is taken as known."""
         if self.classical:
-            return _by_measure("clopper-pearson", "log-ratio", "bayes-logit")
-        return _by_measure("wilson", "mover-ratio", "bayes-mover")
+            found = _by_measure("clopper-pearson", "log-ratio", "bayes-logit")
+        else:
+            found = _by_measure("wilson", "mover-ratio", "bayes-mover")
+        return found | {"accuracy": "mover-accuracy", "diagnostic_odds_ratio": "woolf"}
 
-    def proportion(self, shares: Floats, n: int) -> Measure:
+    def methods_at(self, prevalence: Prevalence) -> dict[str, Method]:
+        counted = ("ppv", "npv", "accuracy") if prevalence == COHORT else ()
+        return self.methods | dict.fromkeys(counted, self.methods["sensitivity"])
+
+    def proportion(self, shares: Floats, n: Floats | int) -> Measure:
         limits_of = clopper_pearson if self.classical else wilson
         return np.array([shares, *limits_of(shares, n, self.level)])
+
+    def _share(self, right: Floats, wrong: Floats) -> Measure:
+        """Undefined where there is nobody to count."""
+        total = np.maximum(right + wrong, 1)
+        return np.where(right + wrong > 0, self.proportion(right / total, total), np.nan)
 
     def ratio(self, top: Floats, top_size: int, bottom: Floats, bottom_size: int) -> Measure:
         """Of two independent shares. The log method gives no limits if either is zero."""
@@ -110,7 +125,7 @@ class Counted:
             return np.array([value, value * np.exp(-reach), value * np.exp(reach)])
 
     def measures(
-        self, fpr: Floats, sensitivity: Floats, controls: int, cases: int, prevalence: float | None
+        self, fpr: Floats, sensitivity: Floats, controls: int, cases: int, prevalence: Prevalence
     ) -> dict[str, Measure]:
         measures = {
             "sensitivity": self.proportion(sensitivity, cases),
@@ -118,46 +133,94 @@ class Counted:
             "lr_positive": self.ratio(sensitivity, cases, fpr, controls),
             "lr_negative": self.ratio(1 - sensitivity, cases, 1 - fpr, controls),
         }
-        if prevalence is not None:
+        if prevalence == COHORT:
+            found, false, missed, cleared = _cells(fpr, sensitivity, controls, cases)
+            measures |= {"ppv": self._share(found, false), "npv": self._share(cleared, missed)}
+        elif prevalence is not None:
             measures["ppv"] = risk(measures["lr_positive"], prevalence)
             measures["npv"] = complement(risk(measures["lr_negative"], prevalence))
         return measures
+
+    def overall(
+        self, fpr: Floats, sensitivity: Floats, controls: int, cases: int, prevalence: Prevalence
+    ) -> dict[str, Measure]:
+        """The share classed rightly, which needs a prevalence, and the diagnostic odds ratio."""
+        found, false, missed, cleared = cells = _cells(fpr, sensitivity, controls, cases)
+        measures = {}
+        if prevalence == COHORT:
+            measures["accuracy"] = self._share(found + cleared, false + missed)
+        elif prevalence is not None:
+            hits = prevalence * self.proportion(sensitivity, cases)
+            alarms = (1 - prevalence) * self.proportion(fpr, controls)
+            measures["accuracy"] = (1 - prevalence + difference(hits, alarms)).clip(0, 1)
+        return measures | {"diagnostic_odds_ratio": _odds_ratio(cells, self.level)}
+
+
+def _cells(fpr: Floats, sensitivity: Floats, controls: int, cases: int) -> Floats:
+    """True positives, false positives, false negatives and true negatives."""
+    found, false = np.rint(sensitivity * cases), np.rint(fpr * controls)
+    return np.array([found, false, cases - found, controls - false])
+
+
+def _odds_ratio(cells: Floats, level: float) -> Measure:
+    """With Woolf's limits. Beside an empty cell they add a half to every cell, as Haldane did."""
+    padded = cells + 0.5 * (cells == 0).any(axis=0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        value, centre = (x[0] * x[3] / (x[1] * x[2]) for x in (cells, padded))
+    reach = np.exp(critical_value(level) * np.sqrt((1 / padded).sum(axis=0)))
+    return np.array([value, np.minimum(centre / reach, value), np.maximum(centre * reach, value)])
 
 
 def _by_measure(rates: Method, ratios: Method, predictive: Method) -> dict[str, Method]:
     return dict(zip(_ORDER, (rates, rates, ratios, ratios, predictive, predictive), strict=True))
 
 
-POSTERIOR_METHODS = _by_measure("equal-tailed", "equal-tailed", "equal-tailed")
+POSTERIOR_METHODS: dict[str, Method] = dict.fromkeys(
+    (*_ORDER, "accuracy", "diagnostic_odds_ratio"), "equal-tailed"
+)
+
+
+def _mean(draws: Floats, level: float) -> Measure:
+    return np.array(mean_and_limits(draws.T, level))
+
+
+def _quotient(top: Floats, bottom: Floats) -> Floats:
+    """Where a tail underflows, the ratio is merely very large."""
+    return np.maximum(top, _UNDERFLOW) / np.maximum(bottom, _UNDERFLOW)
+
+
+def _median(draws: Floats, level: float) -> Measure:
+    found = np.array([np.median(draws, axis=0), *limits(draws.T, level)])
+    return np.where(found > _HUGE_RATIO, np.inf, found)
+
+
+def overall_from_draws(
+    fpr: Floats, sensitivity: Floats, prevalence: Floats | float | None, level: float
+) -> dict[str, Measure]:
+    """As `Counted.overall`, from a row for each posterior draw."""
+    odds = _median(_quotient(sensitivity * (1 - fpr), (1 - sensitivity) * fpr), level)
+    odds[:, ~((fpr + sensitivity).any(axis=0) & (2 - fpr - sensitivity).any(axis=0))] = np.nan
+    found = {}
+    if prevalence is not None:
+        found["accuracy"] = _mean(prevalence * sensitivity + (1 - prevalence) * (1 - fpr), level)
+    return found | {"diagnostic_odds_ratio": odds}
 
 
 def from_draws(
-    fpr: Floats, sensitivity: Floats, prevalence: float | None, level: float
+    fpr: Floats, sensitivity: Floats, prevalence: Floats | float | None, level: float
 ) -> dict[str, Measure]:
     """From a row for each posterior draw: means of proportions, and medians of ratios.
 
     A likelihood ratio's posterior mean may be infinite.
     """
-
-    def share(draws: Floats) -> Measure:
-        return np.array(mean_and_limits(draws.T, level))
-
-    def quotient(top: Floats, bottom: Floats) -> Floats:
-        # Where a tail underflows, the ratio is merely very large.
-        return np.maximum(top, _UNDERFLOW) / np.maximum(bottom, _UNDERFLOW)
-
-    def median(draws: Floats) -> Measure:
-        found = np.array([np.median(draws, axis=0), *limits(draws.T, level)])
-        return np.where(found > _HUGE_RATIO, np.inf, found)
-
-    positive, negative = quotient(sensitivity, fpr), quotient(1 - sensitivity, 1 - fpr)
+    positive, negative = _quotient(sensitivity, fpr), _quotient(1 - sensitivity, 1 - fpr)
     after_positive, after_negative = (
-        {"lr_positive": median(positive)},
-        {"lr_negative": median(negative)},
+        {"lr_positive": _median(positive, level)},
+        {"lr_negative": _median(negative, level)},
     )
     if prevalence is not None:
-        after_positive["ppv"] = share(risk(positive, prevalence))
-        after_negative["npv"] = share(1 - risk(negative, prevalence))
+        after_positive["ppv"] = _mean(risk(positive, prevalence), level)
+        after_negative["npv"] = _mean(1 - risk(negative, prevalence), level)
     # Nothing follows from a result that nobody has.
     for measures, rates in (
         (after_positive, fpr + sensitivity),
@@ -165,6 +228,6 @@ def from_draws(
     ):
         for measure in measures.values():
             measure[:, ~rates.any(axis=0)] = np.nan
-    found = {"sensitivity": share(sensitivity), "specificity": share(1 - fpr)}
+    found = {"sensitivity": _mean(sensitivity, level), "specificity": _mean(1 - fpr, level)}
     found |= after_positive | after_negative
     return {name: found[name] for name in _ORDER if name in found}

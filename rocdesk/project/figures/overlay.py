@@ -82,4 +82,9 @@ def _common_axis(figures: Sequence[Figure], side: int) -> Axis:
     ends = [end for figure in figures for end in limits(figure, side)]
     log = all(axis.log for axis in axes)
     labels = (axis.label if log else axis.label.removesuffix(LOG_SCALE) for axis in axes)
-    return Axis(" / ".join(dict.fromkeys(labels)), (min(ends), max(ends)), log)
+    return Axis(
+        " / ".join(dict.fromkeys(labels)),
+        (min(ends), max(ends)),
+        log,
+        percent=all(x.percent for x in axes),
+    )

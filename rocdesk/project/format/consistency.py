@@ -12,6 +12,7 @@ from rocdesk.errors import InputError
 from rocdesk.options import build
 from rocdesk.project.figures.composed import MOST_SOURCES
 from rocdesk.project.format import codec
+from rocdesk.project.manuscript import MOST_BOXES
 from rocdesk.project.model import Project
 from rocdesk.project.saved_columns import SavedColumn
 from rocdesk.project.stored_results import names_columns
@@ -35,6 +36,8 @@ def check_project(project: Project) -> None:
     if not all(map(project.entries_of, project.datasets)):
         raise ValueError("a dataset has no analysis")
     _check_figures(project)
+    if len(project.manuscript.boxes) > MOST_BOXES:
+        raise ValueError("the flow diagram has too many boxes")
 
 
 def _check_saved(dataset: Dataset, saved: Sequence[SavedColumn]) -> None:

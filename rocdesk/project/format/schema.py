@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from rocdesk.data.table.column import Column
 from rocdesk.data.table.dataset import Dataset
-from rocdesk.project import model
+from rocdesk.project import manuscript, model
 from rocdesk.project.saved_columns import SavedColumn
 from rocdesk.results import figures, tree
 from rocdesk.results.vocabulary import Vocabulary
@@ -26,10 +26,15 @@ def _record(cls: type, fields: str) -> Record:
 
 
 RECORDS = {
-    "Project": _record(model.Project, "datasets entries notes figures saved_columns settings"),
+    "Project": _record(
+        model.Project, "datasets entries notes figures saved_columns settings manuscript"
+    ),
     "Entry": _record(model.Entry, "dataset analysis values result out_of_date figure_edits"),
     "Composition": _record(model.Composition, "name kind sources columns edits"),
     "Source": _record(model.Source, "owner figure curve at edits"),
+    "Manuscript": _record(manuscript.Manuscript, "title items boxes"),
+    "Item": _record(manuscript.Item, "kind owner key"),
+    "Box": _record(manuscript.Box, "text count is_exclusion"),
     "SavedColumn": _record(SavedColumn, "name analysis values offer section filter out_of_date"),
     "Dataset": _record(
         Dataset, "name columns excluded filter shape shape_columns notes import_options"
@@ -64,7 +69,7 @@ RECORDS = {
     "Stepper": _record(tree.Stepper, "name count value"),
     "Figure": _record(
         figures.Figure,
-        "key title x y marks caption square look about_bands about_range hint qualifier",
+        "key title x y marks caption square look about_bands about_range hint qualifier aspect",
     ),
     "Axis": _record(figures.Axis, "label limits log categories hidden percent"),
     "Look": _record(

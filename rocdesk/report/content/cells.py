@@ -8,7 +8,7 @@ from rocdesk.results.tree import Cell, Number, Table
 from rocdesk.results.user_text import visible
 
 _NUMERAL = re.compile(r"-?[\d,]+(?:\.(\d+))?")
-_FIGURES = re.compile(r"(?:[-−–∞\d.,%<>≤≥() ]|to|e[-+]){0,36}")
+_FIGURES = re.compile(r"(?:[-−–∞\d.,·%<>≤≥()/ \xa0\n]|to|e[-+]){0,36}")
 
 
 def is_figures(text: str) -> bool:

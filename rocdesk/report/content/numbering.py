@@ -16,7 +16,7 @@ from rocdesk.report.figures import drawing
 from rocdesk.results.figures import Figure, Panels
 from rocdesk.results.tree import Table
 
-_HALF_MM = 82.0
+_HALF_MM, _LARGE_MM = 82.0, 95.0
 # Longer names on an axis leave a half-width figure too little room.
 _SHORT_NAME = 18
 
@@ -31,15 +31,16 @@ def _can_pair(figure: Figure) -> bool:
 
 
 class Numbering:
-    """Tables and figures are numbered through the whole report."""
+    """Tables and figures are numbered through the whole report, after a `prefix` such as "S"."""
 
-    def __init__(self) -> None:
+    def __init__(self, prefix: str = "") -> None:
+        self._prefix = prefix
         self._counts: Counter[str] = Counter()
         self.mark = ""  # ends every title, so that a table copied out of the report keeps it
 
     def _label(self, noun: str) -> str:
         self._counts[noun] += 1
-        return f"{noun} {self._counts[noun]}"
+        return f"{noun} {self._prefix}{self._counts[noun]}"
 
     def table(self, table: Table, fallback: str = "") -> NumberedTable:
         title = _sentence((table.title or fallback) + self.mark)
@@ -58,9 +59,10 @@ class Numbering:
             else:
                 yield from map(self.alone, alike)
 
-    def alone(self, figure: Figure | Panels) -> FigureRow:
+    def alone(self, figure: Figure | Panels, is_large: bool = False) -> FigureRow:
         if isinstance(figure, Panels):
             width = PAGE_MM if drawing.has_columns(figure) else _HALF_MM
         else:
-            width = _HALF_MM if figure.square and _can_pair(figure) else NARROW_MM
+            square = _LARGE_MM if is_large else _HALF_MM
+            width = square if figure.square and _can_pair(figure) else NARROW_MM
         return FigureRow([self.figure(figure, width)])

@@ -52,7 +52,7 @@ def _own_figures(project: Project, number: Numbering) -> Iterator[Part]:
         yield number.alone(composed.drawn(project, Source(key)))
 
 
-def _references(parts: Iterable[Part], on_new_page: bool) -> list[Part]:
+def references_in(parts: Iterable[Part], on_new_page: bool) -> list[Part]:
     texts = []
     for part in parts:
         match part:
@@ -68,16 +68,22 @@ def _references(parts: Iterable[Part], on_new_page: bool) -> list[Part]:
 
 
 def outline(
-    project: Project, key: str | None, name: str, progress: Progress, subject_rows: bool = False
+    project: Project,
+    key: str | None,
+    name: str,
+    progress: Progress,
+    subject_rows: bool = False,
+    number: Numbering | None = None,
+    front: Sequence[Part] = (),
 ) -> Report:
-    """The entry of that `key`, or else the whole project under its `name`."""
+    """The entry of that `key`, or else the whole project under its `name`, after any `front`."""
     wanted = list(project.entries.values()) if key is None else [project.entries[key]]
     entries = [(entry, entry.edited_result) for entry in wanted if entry.edited_result]
     if not entries:
         raise InputError("There is no result to report yet. Run an analysis first.")
-    is_whole = key is None and len(wanted) + len(project.figures) > 1
-    number, chapters = Numbering(), []
-    opening: list[Part] = []
+    is_whole = key is None and len(wanted) + len(project.figures) + len(front) > 1
+    number, chapters = number or Numbering(), []
+    opening = [*front]
     notes = _notes(project)
     if is_whole:
         if stale := sum(entry.out_of_date for entry, _ in entries):
@@ -97,7 +103,9 @@ def outline(
         ]
         chapters.append(Chapter(title, result, parts))
     own = list(_own_figures(project, number)) if is_whole else []
-    cited = _references([*(part for chapter in chapters for part in chapter.parts), *own], is_whole)
+    cited = references_in(
+        [*front, *(part for chapter in chapters for part in chapter.parts), *own], is_whole
+    )
     byline = f"Written by rocdesk {__version__} on {datetime.date.today().isoformat()}"
     if subject_rows:
         byline += ". As requested, it may list single subjects' values."

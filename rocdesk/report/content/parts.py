@@ -8,7 +8,8 @@ from rocdesk.results.figures import Figure, Panels
 from rocdesk.results.tree import Result, Table
 from rocdesk.results.user_text import visible, without_controls
 
-# The text's width on an A4 page with margins of 20 mm.
+PAPERS_MM = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
+# The text's width on either paper.
 PAGE_MM = 170.0
 # The least width of a table or a caption, each of which is centred on the page.
 NARROW_MM = 120.0
@@ -73,7 +74,10 @@ class Chapter:
 
 @dataclass(frozen=True)
 class Report:
-    """`subject_rows` says that single subjects' values were asked for."""
+    """`subject_rows` says that single subjects' values were asked for.
+
+    With `vectors`, a Word document has its figures as vectors too, which takes longer.
+    """
 
     title: str
     byline: str
@@ -81,6 +85,8 @@ class Report:
     chapters: Sequence[Chapter]
     closing: Sequence[Part]
     subject_rows: bool
+    paper: str = "a4"
+    vectors: bool = False
 
     @property
     def parts(self) -> Iterator[Part]:

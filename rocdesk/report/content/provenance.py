@@ -37,6 +37,12 @@ _COUNTS = {
 _CHANGED = "Not known: the data or options have changed since this result was computed"
 
 
+def analysed(n: Mapping[str, int]) -> int | None:
+    """How many a result's counts add up to."""
+    groups = next((each for each in _GROUPS if n.keys() >= set(each)), None)
+    return None if groups is None else sum(n[key] for key in groups)
+
+
 def fingerprint(table: data.Table, names: list[str]) -> str:
     """A digest of those columns' values. Their names and the file's format play no part."""
     digest = hashlib.sha256()
@@ -85,9 +91,10 @@ class Provenance:
             steps.append((f"Of those, for a {key.replace('_', ' ')}", n.pop(key)))
         if others := n.pop("other_classes", 0):
             steps.append((self._other_classes(), others))
-        if groups := next((each for each in _GROUPS if n.keys() >= set(each)), None):
-            total = sum(n[key] for key in groups) if len(groups) > 1 else n.pop(groups[0])
+        if (total := analysed(n)) is not None:
             steps.append(("Analysed", total))
+            if "cases" not in n:
+                n.pop("subjects", None)
         for key, count in n.items():
             steps.append((_COUNTS.get(key, f"Of those, {key.replace('_', ' ')}"), count))
         rows: list[list[Cell]] = [[label, Number(count, "count")] for label, count in steps]

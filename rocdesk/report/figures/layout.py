@@ -88,7 +88,8 @@ class Plot:
             names = enumerate(axis.categories)
             return {i: kind.wrapped(name, room) for i, name in names if low <= i <= high}
         for most in (7, 5, 4, 3, 2):
-            ticks = _numbers(low, high, most, axis.log, axis.percent)
+            numbers = _numbers(low, high, most, axis.log, axis.percent).items()
+            ticks = {x: text.replace(".", self.figure.look.decimal_mark) for x, text in numbers}
             sizes = np.array([kind.line if side else kind.width(each) for each in ticks.values()])
             gaps = np.diff([*ticks]) * length / (high - low) - (sizes[1:] + sizes[:-1]) / 2
             if (gaps >= 0.5 * kind.size).all():
@@ -115,8 +116,8 @@ class Plot:
         return _EDGE + max(_stack(self.type.height(self.title), strip), self.type.size / 2)
 
     def natural_height(self, width: float) -> float:
-        if self.figure.square:
-            return width
+        if self.figure.square or self.figure.aspect:
+            return width * (self.figure.aspect or 1)
         names, marks = self.figure.y.categories, self.figure.marks
         # A forest plot has a line of text for each row; a dot plot needs room for its clouds.
         if names and not any(isinstance(m, Points) and m.x.size > len(names) for m in marks):

@@ -46,7 +46,7 @@ def appearance(mark: Line | Points, figure: Figure, opaque: bool) -> Line2D:
         return Line2D(
             [],
             [],
-            linewidth=THIN if mark.thin else _THICK,
+            linewidth=(THIN if mark.thin else _THICK) * look.widths.get(mark.style, 1),
             linestyle=(0, dashes) if dashes else "-",
             color=colour,
             solid_capstyle="butt",

@@ -1,5 +1,6 @@
 """A report as PDF. Typst is given the content as data, so no text can act as its markup."""
 
+import base64
 import json
 import tempfile
 from collections.abc import Mapping
@@ -10,6 +11,8 @@ import matplotlib
 
 from rocdesk.report.content.parts import (
     NARROW_MM,
+    PAGE_MM,
+    PAPERS_MM,
     FigureRow,
     Heading,
     NumberedTable,
@@ -56,11 +59,22 @@ def _content(part: Part, drawn: Mapping[str, Picture]) -> dict[str, Any]:
 
 
 def write(report: Report, progress: Progress) -> bytes:
+    return _typeset(report, None, progress)
+
+
+def page_pictures(report: Report, dpi: float, progress: Progress) -> list[bytes]:
+    """The same pages, each as a PNG file."""
+    return [base64.b64decode(page) for page in _typeset(report, dpi, progress).split()]
+
+
+def _typeset(report: Report, dpi: float | None, progress: Progress) -> bytes:
     # SVG is as sharp as PDF, and far quicker: matplotlib would subset the fonts for each figure.
     drawn = pictures(report, "svg", progress)
     content = {
         "title": visible(report.title),
         "byline": report.byline,
+        "paper_mm": PAPERS_MM[report.paper],
+        "text_mm": PAGE_MM,
         "narrow_mm": NARROW_MM,
         "padding_em": table_layout.PADDING_EM,
         "parts": [_content(part, drawn) for part in report.parts],
@@ -77,7 +91,7 @@ def write(report: Report, progress: Progress) -> bytes:
     with tempfile.TemporaryDirectory() as scratch:
         for name, data in files.items():
             Path(scratch, name).write_bytes(data)
-        request = json.dumps([str(Path(scratch, "main.typ")), str(_FONTS)]).encode()
+        request = json.dumps([str(Path(scratch, "main.typ")), str(_FONTS), dpi]).encode()
         child = in_child(
             "rocdesk.report.formats.typesetter", request, progress, "Setting the pages"
         )

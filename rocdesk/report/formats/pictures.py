@@ -7,7 +7,7 @@ from rocdesk.report.figures import drawing
 from rocdesk.results.figures import Figure
 from rocdesk.task import Progress
 
-_TALLEST_MM = 205.0  # which leaves room for a caption
+_TALLEST_MM = 195.0  # which leaves room for a caption
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,8 @@ from xml.sax.saxutils import escape
 import docx
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.shared import Mm, Pt, RGBColor
@@ -18,6 +20,7 @@ from docx.text.run import Run
 from rocdesk.report.content.parts import (
     NARROW_MM,
     PAGE_MM,
+    PAPERS_MM,
     FigureRow,
     Heading,
     NumberedTable,
@@ -31,6 +34,8 @@ from rocdesk.task import Progress
 
 _FACE = "Times New Roman"
 _W = nsdecls("w")
+_SVG_EXTENSION = "{96DAC541-7B7A-43D3-8B79-37D633B846F1}"
+_SVG_NAMESPACE = "http://schemas.microsoft.com/office/drawing/2016/SVG/main"
 # Size, bold, space before and space after, in points.
 _STYLES = {
     "Normal": (11, False, 0, 6),
@@ -100,8 +105,9 @@ def _new_document(report: Report) -> Any:
     document = docx.Document()
     _add_styles(document)
     page = document.sections[0]
-    page.page_width, page.page_height = Mm(210), Mm(297)
-    page.left_margin = page.right_margin = Mm((210 - PAGE_MM) / 2)
+    width, height = PAPERS_MM[report.paper]
+    page.page_width, page.page_height = Mm(width), Mm(height)
+    page.left_margin = page.right_margin = Mm((width - PAGE_MM) / 2)
     page.top_margin = page.bottom_margin = Mm(22)
     footer = page.footer.paragraphs[0]
     footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
@@ -118,8 +124,9 @@ def _new_document(report: Report) -> Any:
 
 def _fill_caption(paragraph: Any, label: str, text: str) -> None:
     """The number is a field, which Word renumbers when it is moved into a manuscript."""
-    noun, number = label.split()
-    paragraph.add_run(f"{noun} ").bold = True
+    opening = label.rstrip("0123456789")
+    noun, number = label.split()[0], label.removeprefix(opening)
+    paragraph.add_run(opening).bold = True
     _add_field(paragraph, f"SEQ {noun} \\* ARABIC", number, bold=True)
     paragraph.add_run(".").bold = True
     paragraph.add_run(f" {visible(text)}")
@@ -202,7 +209,23 @@ def _add_table(document: Any, part: NumberedTable) -> None:
         _add_gap(document)
 
 
-def _add_figures(document: Any, row: FigureRow, drawn: Mapping[str, Picture]) -> None:
+def _add_vectors(document: Any, picture: Any, svg: bytes) -> None:
+    """Word 2016 and later draw the SVG, and older readers the PNG ([MS-ODRAWXML], svgBlip)."""
+    package = document.part.package
+    part = Part(package.next_partname("/word/media/figure%d.svg"), "image/svg+xml", svg, package)
+    link = document.part.relate_to(part, RELATIONSHIP_TYPE.IMAGE)
+    (blip,) = picture._inline.xpath(".//a:blip")
+    blip.append(
+        parse_xml(
+            f'<a:extLst {nsdecls("a", "r")}><a:ext uri="{_SVG_EXTENSION}">'
+            f'<asvg:svgBlip xmlns:asvg="{_SVG_NAMESPACE}" r:embed="{link}"/></a:ext></a:extLst>'
+        )
+    )
+
+
+def _add_figures(
+    document: Any, row: FigureRow, drawn: Mapping[str, Picture], vectors: Mapping[str, Picture]
+) -> None:
     """A borderless table holds figures side by side, each above its caption."""
     table = document.add_table(1, len(row.figures))
     table.autofit = False
@@ -213,6 +236,8 @@ def _add_figures(document: Any, row: FigureRow, drawn: Mapping[str, Picture]) ->
         # A cell's own margins take 4 mm.
         width = Mm(min(drawn[each.label].width_mm, PAGE_MM / len(row.figures) - 4))
         picture = frame.add_run().add_picture(io.BytesIO(drawn[each.label].content), width)
+        if vectors:
+            _add_vectors(document, picture, vectors[each.label].content)
         # LibreOffice would otherwise leave 3 mm at each side, and push it out of its cell.
         picture._inline.attrib.update({"distL": "0", "distR": "0"})
         picture._inline.docPr.set("descr", visible(each.figure.title))
@@ -238,9 +263,11 @@ def _mark_right_to_left(document: Any) -> None:
 
 def write(report: Report, progress: Progress) -> bytes:
     drawn = pictures(report, "png", progress)
+    vectors = pictures(report, "svg", progress) if report.vectors else {}
     document = _new_document(report)
     document.add_paragraph(visible(report.title), "Title")
-    document.add_paragraph(report.byline, "Byline")
+    if report.byline:
+        document.add_paragraph(report.byline, "Byline")
     for part in report.parts:
         progress.check()
         match part:
@@ -252,7 +279,7 @@ def write(report: Report, progress: Progress) -> bytes:
             case NumberedTable():
                 _add_table(document, part)
             case FigureRow():
-                _add_figures(document, part, drawn)
+                _add_figures(document, part, drawn, vectors)
     _mark_right_to_left(document)
     stream = io.BytesIO()
     document.save(stream)

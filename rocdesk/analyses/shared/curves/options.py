@@ -64,13 +64,3 @@ def replicates_option(fewest: int = 200) -> Any:
         limits=(fewest, 100_000),
         group=ADVANCED,
     )
-
-
-def prevalence_option(unset: str = "not given") -> Any:
-    return option(
-        "number",
-        "Prevalence",
-        "The share with the disease where the test will be used, such as 0.05.",
-        limits=(1e-6, 0.999),
-        unset=unset,
-    )

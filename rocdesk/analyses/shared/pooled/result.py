@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from rocdesk.analyses.framework import writeup
+from rocdesk.analyses.framework.settings import Intervals
 from rocdesk.analyses.shared import cautions
 from rocdesk.analyses.shared.curves.parts import parts_tables, simultaneous
 from rocdesk.analyses.shared.figures.roc import (
@@ -29,9 +30,7 @@ from rocdesk.task import Progress
 DISTRIBUTIONS = "The marker in each group"
 
 
-def _for_display(
-    fit: Fit, sample: TwoGroups, curve: empirical.Segments, options: PooledOptions
-) -> Fit:
+def for_display(fit: Fit, sample: TwoGroups, curve: empirical.Segments, options: Intervals) -> Fit:
     if isinstance(fit, empirical.EmpiricalFit):
         return replace(fit, auc=options.area(fit.auc))
     roc = empirical.attainable(fit.roc, curve)
@@ -97,9 +96,9 @@ def pooled_result(
     parts, part_tables = parts_tables(fit, sample, options, level, options.area)
     if options.band == "simultaneous":
         fit = replace(fit, roc=simultaneous(fit, sample, level))
-    shown, distributions = _for_display(fit, sample, curve, options), fit.distributions(grid)
+    shown, distributions = for_display(fit, sample, curve, options), fit.distributions(grid)
     overlays = {
-        name: _for_display(
+        name: for_display(
             DEFAULT_FITS[name](sample, level, options.seed, progress), sample, curve, options
         )
         for name in options.overlay

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.interval_methods import OWN
-from rocdesk.analyses.shared.rules.tables import MEASURES
+from rocdesk.analyses.shared.rules.tables import MEASURES, OVERALL
 from rocdesk.data.text.lists import series
 from rocdesk.models.decisions.optima import FEWEST_MISCLASSIFIED
+from rocdesk.models.intervals.proportions import COHORT, Prevalence
 from rocdesk.results import formats
 from rocdesk.results.tree import Estimate
 
@@ -17,9 +18,12 @@ STOOD_IN = (
 )
 
 
-def predictive_values(prevalence: float | None) -> str:
+def predictive_values(prevalence: Prevalence, is_modelled: bool = False) -> str:
     if prevalence is None:
         return ""
+    if prevalence == COHORT:
+        how = ", drawn from its posterior under Jeffreys's prior" if is_modelled else ""
+        return f"The subjects were a cohort, so predictive values are for its own prevalence{how}."
     return (
         "Predictive values were derived by Bayes's theorem for a prevalence of "
         f"{formats.percent(prevalence)}, taken as known."
@@ -42,8 +46,8 @@ def crosstab(found: int, false: int, cases: int, controls: int) -> str:
 
 
 def accuracy(estimates: Mapping[str, Estimate], opening: str = "Sensitivity") -> str:
-    """A sentence with each of the `MEASURES` that `estimates` has."""
-    names = [name for name in MEASURES if name in estimates]
+    """A sentence with each of the `MEASURES` that `estimates` has, but for the overall ones."""
+    names = [name for name in MEASURES if name in estimates and name not in OVERALL]
     first, *texts = writeup.in_turn(
         map(estimates.__getitem__, names), (MEASURES[n][2] for n in names)
     )

@@ -12,6 +12,7 @@ from rocdesk.analyses.shared.mixtures.options import MixtureOptions
 from rocdesk.analyses.shared.pooled import methods as pooled
 from rocdesk.analyses.shared.pooled import text as pooled_text
 from rocdesk.analyses.shared.pooled.methods import DEFAULT_FITS
+from rocdesk.analyses.shared.rules.options import PrevalenceOptions
 from rocdesk.analyses.shared.sentences import polya_trees
 from rocdesk.data.samples.roles import TwoGroupRoles
 from rocdesk.data.samples.two_groups import TwoGroups
@@ -32,7 +33,7 @@ _MIXTURES = ("dpm", "polya-tree")
 
 
 @dataclass(frozen=True, kw_only=True)
-class SourceOptions(Seed, Level, TwoGroupRoles):
+class CurveOptions(Seed, Level):
     method: str = option(
         "choice",
         "Curve",
@@ -44,6 +45,11 @@ class SourceOptions(Seed, Level, TwoGroupRoles):
     @property
     def bayesian_weights(self) -> bool:
         return self.method == "bayesian-bootstrap"
+
+
+@dataclass(frozen=True, kw_only=True)
+class SourceOptions(CurveOptions, TwoGroupRoles):
+    """For one marker."""
 
 
 def _misfit(rules: Rules) -> list[Note]:
@@ -60,7 +66,7 @@ def _run(rules: Rules) -> Run | None:
 
 
 def rules_of(
-    sample: TwoGroups, options: SourceOptions, progress: Progress, wanted: Sequence[float] = ()
+    sample: TwoGroups, options: CurveOptions, progress: Progress, wanted: Sequence[float] = ()
 ) -> tuple[Rules, list[Note]]:
     """The rules, with warnings about the direction, and about a model's fit and convergence.
 
@@ -103,18 +109,18 @@ def findings(rules: Rules) -> str:
     )
 
 
-def prevalence_warning(sample: TwoGroups, prevalence: float | None) -> list[Note]:
+def prevalence_warning(sample: TwoGroups, options: PrevalenceOptions) -> list[Note]:
     text = (
         f"This uses the sample's share of cases, {sample.cases.size / sample.size:.1%}, as the "
-        "prevalence. That is right only for a cohort; for a case-control sample, give the "
+        "prevalence. That is right only for a cohort: state the study design, or give the "
         "prevalence."
     )
-    return [] if prevalence else [Note(text)]
+    return [] if options.predictive else [Note(text)]
 
 
-def is_quick(sample: TwoGroups, options: SourceOptions) -> bool:
+def is_quick(sample: TwoGroups, options: CurveOptions) -> bool:
     return options.method not in _MIXTURES or sample.size <= pooled.QUICK_SIZES[options.method]
 
 
-def needs_kernels(options: SourceOptions) -> bool:
+def needs_kernels(options: CurveOptions) -> bool:
     return options.method in _MIXTURES

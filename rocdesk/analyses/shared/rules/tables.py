@@ -1,20 +1,28 @@
 """Tables of yes-or-no rules: one rule's counts and measures, and every cut-off's."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from rocdesk.analyses.framework import interval_methods
-from rocdesk.analyses.shared.rules.wording import edge_text, looser_of
+from rocdesk.analyses.shared.rules.wording import (
+    condition,
+    condition_at,
+    edge_text,
+    limits_text,
+    looser_of,
+)
 from rocdesk.analyses.shared.tables import by_columns, by_label, estimates_table, long_table
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.models.decisions.rules import Rules, positives
 from rocdesk.models.intervals import proportions
-from rocdesk.models.intervals.proportions import Counted, Measure
-from rocdesk.results import formats
+from rocdesk.models.intervals.proportions import COHORT, Counted, Measure, Prevalence
+from rocdesk.results import formats, vocabulary
 from rocdesk.results.tree import (
     Cell,
+    Crosstab,
     Estimate,
     Interval,
     IntervalKind,
@@ -25,15 +33,17 @@ from rocdesk.results.tree import (
     Table,
 )
 
-RATES = ("sensitivity", "specificity")
+RATES, OVERALL = ("sensitivity", "specificity"), ("accuracy", "diagnostic_odds_ratio")
 # Each measure's name, column heading and format.
 MEASURES: dict[str, tuple[str, str, Style]] = {
-    "sensitivity": ("Sensitivity", "Sensitivity", "proportion"),
-    "specificity": ("Specificity", "Specificity", "proportion"),
+    "sensitivity": ("Sensitivity", "Sensitivity", "rate"),
+    "specificity": ("Specificity", "Specificity", "rate"),
     "lr_positive": ("Positive likelihood ratio", "LR+", "ratio"),
     "lr_negative": ("Negative likelihood ratio", "LR−", "ratio"),
-    "ppv": ("Positive predictive value", "PPV", "proportion"),
-    "npv": ("Negative predictive value", "NPV", "proportion"),
+    "ppv": ("Positive predictive value", "PPV", "rate"),
+    "npv": ("Negative predictive value", "NPV", "rate"),
+    "accuracy": ("Overall accuracy", "Overall accuracy", "rate"),
+    "diagnostic_odds_ratio": ("Diagnostic odds ratio", "Diagnostic odds ratio", "ratio"),
 }
 # A longer table of cut-offs has neither limits nor likelihood ratios.
 MOST_WITH_LIMITS = 50_000
@@ -66,16 +76,52 @@ def estimates_at(
 
 
 def counted_estimates(
-    found: int, false: int, cases: int, controls: int, prevalence: float | None, counted: Counted
+    found: int, false: int, cases: int, controls: int, prevalence: Prevalence, counted: Counted
 ) -> dict[str, Estimate]:
     fpr, sensitivity = np.array([[false / controls], [found / cases]])
-    measures = counted.measures(fpr, sensitivity, controls, cases, prevalence)
-    return estimates_at(measures, 0, counted.level, counted.methods)
+    rule = fpr, sensitivity, controls, cases, prevalence
+    measures = counted.measures(*rule) | counted.overall(*rule)
+    return estimates_at(measures, 0, counted.level, counted.methods_at(prevalence))
 
 
-def prevalence_note(prevalence: float | None) -> str:
+def estimates_of(
+    rules: Rules, corner: int, prevalence: Prevalence, level: float
+) -> dict[str, Estimate]:
+    """Every measure of the rule at one corner of the curve."""
+    measures = rules.measures(np.array([corner]), prevalence, level, overall=True)
+    return estimates_at(measures, 0, level, rules.methods(prevalence, level))
+
+
+def crosstab(rules: Rules, corner: int, given: float | None = None) -> Crosstab:
+    """Of the rule at a corner, in the words of the `given` cut-off if there is one."""
+    sample = rules.sample
+    if given is None:
+        cutoff = float(rules.cutoffs[corner + (corner == rules.fpr.size - 1)])
+        return Crosstab(condition_at(rules, corner), *counts_at(sample, cutoff))
+    text = condition(sample.marker, sample.sign, given, given, sample.levels)
+    return Crosstab(text, *counts_at(sample, given))
+
+
+def cutoff_limits_text(sample: TwoGroups, cutoff: Estimate) -> str:
+    lower = -math.inf if cutoff.lower is None else cutoff.lower
+    upper = math.inf if cutoff.upper is None else cutoff.upper
+    return limits_text(sample, lower, upper)
+
+
+def rate_text(estimate: Estimate) -> str:
+    return formats.with_interval(estimate, style="rate")
+
+
+def prevalence_in(sample: TwoGroups, prevalence: Prevalence) -> float | None:
+    """As a number."""
+    return sample.cases.size / sample.size if prevalence == COHORT else prevalence
+
+
+def prevalence_note(prevalence: Prevalence) -> str:
     if prevalence is None:
-        return "For predictive values, give the prevalence where the test will be used."
+        return "Predictive values need a cohort, or a given prevalence."
+    if prevalence == COHORT:
+        return "Predictive values are for this cohort's own prevalence."
     return (
         f"Predictive values are for a prevalence of {formats.percent(prevalence)}, taken as known."
     )
@@ -95,10 +141,10 @@ def counts_table(found: int, false: int, cases: int, controls: int) -> Table:
     rows: list[list[Cell]] = [
         [name, *(Number(n, "count") for n in (*pair, sum(pair)))] for name, pair in counts.items()
     ]
-    return Table("Subjects in this sample", ["Test", "Cases", "Controls", "Total"], rows)
+    return Table("Subjects in this sample", ["Test", *vocabulary.groups()[::-1], "Total"], rows)
 
 
-def every_cutoff(rules: Rules, prevalence: float | None, level: float) -> Table:
+def every_cutoff(rules: Rules, prevalence: Prevalence, level: float) -> Table:
     sample = rules.sample
     real = slice(1, rules.fpr.size - int(np.isinf(rules.cutoffs[-2])))
     heading = f"Positive if {'≥' if sample.sign > 0 else '≤'}"
@@ -119,17 +165,18 @@ def every_cutoff(rules: Rules, prevalence: float | None, level: float) -> Table:
                 (short, SheetColumn(value, style)),
                 (interval, SheetColumn(lower, style, upper)),
             ]
-        note += f" {interval_methods.named(rules.methods(level)[name] for name in measures)}"
+        note += (
+            f" "
+            f"{interval_methods.named(rules.methods(prevalence, level)[name] for name in measures)}"
+        )
     else:
         fpr, sensitivity = rules.fpr[real], rules.sensitivity[real]
         values = {"Sensitivity": sensitivity, "Specificity": 1 - fpr}
-        if prevalence is not None:
-            values["PPV"], values["NPV"] = proportions.predictive_values(
-                fpr, sensitivity, prevalence
-            )
-        columns += [(name, SheetColumn(each)) for name, each in values.items()]
+        if share := prevalence_in(sample, prevalence):
+            values["PPV"], values["NPV"] = proportions.predictive_values(fpr, sensitivity, share)
+        columns += [(name, SheetColumn(each, "rate")) for name, each in values.items()]
         note += f" Above {MOST_WITH_LIMITS:,} cut-offs, limits are given for single cut-offs only."
-    return long_table(f"Every cut-off of {sample.marker}", columns, note)
+    return long_table(f"Every cut-off of {vocabulary.label_and_unit(sample.marker)}", columns, note)
 
 
 def default_edges(sample: TwoGroups) -> Floats:
@@ -147,12 +194,12 @@ def zones_table(
     sample: TwoGroups,
     edges: Sequence[float],
     names: Sequence[str],
-    prevalence: float | None,
+    prevalence: Prevalence,
     counted: Counted,
     note: str,
 ) -> tuple[Table, list[Estimate]]:
     """Likelihood ratios of zones, from the healthiest. Each of `edges` starts one."""
-    rising = sample.sign > 0
+    rising, (control_name, case_name) = sample.sign > 0, vocabulary.groups()
     counts = [
         -np.diff([values.size, *positives(values, sample.sign, np.array(edges)), 0])
         for values in sample.groups
@@ -167,21 +214,21 @@ def zones_table(
     zones = [" and ".join(filter(None, ends)) for ends in zip(*sides, strict=True)]
     columns: dict[str, Sequence[Cell]] = {"": names} if names else {}
     columns |= {
-        f"Value of {sample.marker}": zones,
-        "Cases": [Number(n, "count") for n in counts[1].tolist()],
-        "Controls": [Number(n, "count") for n in counts[0].tolist()],
+        f"Value of {vocabulary.label_and_unit(sample.marker)}": zones,
+        case_name: [Number(n, "count") for n in counts[1].tolist()],
+        control_name: [Number(n, "count") for n in counts[0].tolist()],
         "Likelihood ratio": [Number(each, "ratio") for each in ratios[0].tolist()],
         formats.interval_heading(level, "confidence"): [
             Interval(low, high, "ratio") for low, high in ratios[1:].T.tolist()
         ],
     }
-    if prevalence is not None:
-        columns["Risk of disease"] = [
-            Number(p, "proportion") for p in proportions.risk(ratios[0], prevalence).tolist()
+    if share := prevalence_in(sample, prevalence):
+        columns[f"Risk of {vocabulary.condition()}"] = [
+            Number(p, "rate") for p in proportions.risk(ratios[0], share).tolist()
         ]
     estimates = [
         Estimate(
-            f"Likelihood ratio of {sample.marker} {zone}",
+            f"Likelihood ratio of {vocabulary.label(sample.marker)} {zone}",
             value,
             low,
             high,

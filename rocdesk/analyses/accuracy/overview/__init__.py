@@ -1,0 +1,1 @@
+"""`accuracy`: the one figure and the one table that a paper gives of its markers."""

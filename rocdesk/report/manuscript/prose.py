@@ -1,0 +1,58 @@
+"""One Methods and one Results section, merged from the paragraphs of several results."""
+
+from collections.abc import Iterator, Mapping
+
+from rocdesk.analyses.framework import interval_methods
+from rocdesk.data.text.lists import series
+from rocdesk.project.model import Entry
+from rocdesk.results.tree import Result
+
+Analysed = Mapping[str, tuple[Entry, Result]]
+
+
+def _subjects(entry: Entry, result: Result) -> tuple[object, ...]:
+    """What decides who the cases and the controls are."""
+    return entry.dataset, *(result.options.get(x) for x in ("status", "positive", "negative"))
+
+
+def methods(analysed: Analysed) -> Iterator[str]:
+    """A paragraph for what each analysis adds, and one for the intervals and the software."""
+    said: set[str] = set()
+    last: tuple[object, ...] = ()
+    for entry, result in analysed.values():
+        if (subjects := _subjects(entry, result)) != last:
+            said, last = set(), subjects
+        said.update(interval_methods.sentences(result.shown_estimates))
+        own = [x for x in result.method_sentences or [result.methods] if x not in said]
+        said.update(own)
+        if own:
+            yield " ".join(own)
+    results = [result for _, result in analysed.values()]
+    intervals = (
+        x for each in results for x in interval_methods.brief_sentences(each.shown_estimates)
+    )
+    versions = series(dict.fromkeys(each.version for each in results))
+    software = (
+        f"Calculations were made in rocdesk {versions}; the supplement has every option, random "
+        "seed and diagnostic."
+    )
+    yield " ".join([*filter(None, dict.fromkeys(intervals)), software])
+
+
+def findings(analysed: Analysed) -> dict[str, str]:
+    """Each analysis's paragraph, by its entry's key, less what has just been said.
+
+    Its first sentence says who was analysed. The others can repeat only an analysis of the same
+    markers: “The two groups did not overlap” may be true of two.
+    """
+    paragraphs, last_opening = {}, None
+    said: dict[str, set[str]] = {}
+    for key, (entry, result) in analysed.items():
+        opening, *others = result.finding_sentences or [result.findings]
+        subjects = _subjects(entry, result)
+        known = said.setdefault(repr((subjects, entry.markers, opening)), set())
+        sentences = [] if (subjects, opening) == last_opening else [opening]
+        paragraphs[key] = " ".join([*sentences, *(x for x in others if x not in known)])
+        known.update(others)
+        last_opening = subjects, opening
+    return paragraphs

@@ -1,0 +1,1 @@
+"""The Manuscript tab, and the dialogs on the study that it is written from."""
