@@ -62,6 +62,10 @@ def take_all(window: MainWindow) -> None:
         window.help.reader.example_asked.emit(first.name)
         wait_for(lambda: space.current and space.current.entry.result and not window.is_busy)
         take(window, Path(manual.Topic(first).page.name).stem)
+        if first.name == "accuracy":
+            space.tabs.setCurrentWidget(space.manuscript)
+            wait_for(lambda: not window.is_busy)
+            take(window, "manuscript")
     window.close_without_asking()
 
 

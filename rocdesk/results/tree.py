@@ -252,7 +252,7 @@ class Result:
     `methods` and `findings` are paragraphs for a manuscript, which cite works by their labels in
     `results.references`. `draws` are posterior draws, by the estimates' keys. `Job.run` thins
     them to one length, and fills in the fields from `analysis` on. `unshown` are the keys of
-    estimates that only repeat another with a different interval, and are for JSON alone.
+    estimates that are for JSON alone, such as another interval of one that is shown.
     `crosstabs` are for the flow diagram. The paragraphs are kept by sentence too, for merging.
     """
 

@@ -225,6 +225,17 @@ ROWS = [
             "specificity": same(0.743191, 0.685212, 0.795465),
         },
     ),
+    # The same sources.
+    Row(
+        "accuracy",
+        CIRRHOSIS,
+        {**BILIRUBIN, **CLASSICAL},
+        {
+            "auc[bili]": same(*BILIRUBIN_AUC),
+            "sensitivity[bili]": same(0.726708, 0.650990, 0.793878),
+            "specificity[bili]": same(0.743191, 0.685212, 0.795465),
+        },
+    ),
     Row(
         "compare",
         CYTOLOGY,

@@ -205,25 +205,44 @@ METHODS: dict[Method, Wording] = {
     "exact": Wording("an exact pivot"),
 }
 OWN = "rocdesk's own"
-_NEWCOMBE, _WILSON = "Newcombe's (Newcombe, 2006)", "Wilson's (Wilson, 1927)"
-_ZOU = "the MOVER interval (Zou and Donner, 2008)"
-# For a manuscript, which leaves formulas to its supplement: what each own method is for, and the
-# published interval that it adapts.
-ADAPTED: dict[Method, tuple[str, str]] = {
-    "scaled-score": ("an empirical AUC", _NEWCOMBE),
-    "scaled-score-clusters": ("an AUC of clustered data", _NEWCOMBE),
-    "scaled-score-weighted": ("a weighted AUC", _NEWCOMBE),
-    "scaled-score-cross-validated": ("a cross-validated AUC", _NEWCOMBE),
-    "scaled-score-volume": ("the VUS", _NEWCOMBE),
-    "newcombe": ("an area whose posterior showed next to no doubt", _NEWCOMBE),
-    "partial-score": ("a partial area", _WILSON),
-    "partial-score-clusters": ("a partial area of clustered data", _WILSON),
-    "curve-point": ("a point of the empirical curve", _WILSON),
-    "margin-t": ("a test of non-inferiority", "DeLong's (DeLong et al., 1988)"),
-    "mover-partial": ("a difference of partial areas", _ZOU),
-    "wilson-corrected": ("an optimism-corrected rate", _WILSON),
-    "precision-union": ("the average precision", _WILSON),
-    "precision-cautious": ("the average precision", "the Bayesian bootstrap's (Rubin, 1981)"),
+_NEWCOMBE = f"{OWN} adaptation of Newcombe's (Newcombe, 2006)"
+_WILSON = f"{OWN} adaptation of Wilson's (Wilson, 1927)"
+_ZOU = "MOVER intervals (Zou and Donner, 2008)"
+# For a manuscript, which leaves formulas to its supplement: each method that has a sentence, and
+# what it was used for.
+BRIEFLY: dict[Method, tuple[str, str]] = {
+    "scaled-score": (_NEWCOMBE, "AUCs"),
+    "scaled-score-clusters": (_NEWCOMBE, "AUCs of clustered data"),
+    "scaled-score-weighted": (_NEWCOMBE, "weighted AUCs"),
+    "scaled-score-cross-validated": (_NEWCOMBE, "cross-validated AUCs"),
+    "scaled-score-volume": (_NEWCOMBE, "the VUS"),
+    "newcombe": (_NEWCOMBE, "areas whose posterior showed next to no doubt"),
+    "delong": ("DeLong's (DeLong et al., 1988)", "areas and their differences"),
+    "obuchowski": ("Obuchowski's (Obuchowski, 1997)", "areas of clustered data"),
+    "partial-score": (_WILSON, "partial areas"),
+    "partial-score-clusters": (_WILSON, "partial areas of clustered data"),
+    "curve-point": (_WILSON, "points of the curve"),
+    "delong-t": ("DeLong's (DeLong et al., 1988), with Satterthwaite's t,", "differences in AUC"),
+    "obuchowski-t": ("Obuchowski's (Obuchowski, 1997), with t,", "differences in AUC"),
+    "margin-t": (f"{OWN} adaptation of DeLong's (DeLong et al., 1988)", "non-inferiority"),
+    "mover": (_ZOU, "differences of areas"),
+    "mover-partial": (f"{OWN} adaptation of {_ZOU}", "differences of partial areas"),
+    "wilson": ("Wilson's (Wilson, 1927)", "proportions"),
+    "wilson-corrected": (_WILSON, "optimism-corrected rates"),
+    "mover-ratio": ("MOVER intervals (Donner and Zou, 2012)", "likelihood ratios"),
+    "bayes-mover": ("derived from those of the likelihood ratios", "predictive values"),
+    "clopper-pearson": ("exact (Clopper and Pearson, 1934)", "proportions"),
+    "log-ratio": ("by the log method (Simel et al., 1991)", "likelihood ratios"),
+    "bayes-logit": ("standard logit intervals (Mercaldo et al., 2007)", "predictive values"),
+    "cutoff-score": ("inverted binomial score tests", "cut-offs with a target"),
+    "precision-union": (_WILSON, "the average precision"),
+    "precision-cautious": (
+        f"{OWN} adaptation of the Bayesian bootstrap's (Rubin, 1981)",
+        "the average precision",
+    ),
+    "mover-benefit": (_ZOU, "net benefit"),
+    "mover-accuracy": (_ZOU, "overall accuracy"),
+    "woolf": ("Woolf's (Woolf, 1955)", "diagnostic odds ratios"),
 }
 
 
@@ -257,14 +276,13 @@ def sentences(estimates: Iterable[Estimate]) -> list[str]:
     return found
 
 
-def brief_sentences(estimates: Iterable[Estimate]) -> list[str]:
-    """As `sentences`, without the formulas of rocdesk's own methods."""
-    found = []
-    for method, each in _with_limits(estimates).items():
-        interval, (of, published) = formats.interval_name(each), ADAPTED.get(method, ("", ""))
-        found.append(
-            f"The {interval} of {of} is {OWN} adaptation of {published}, given in the supplement."
-            if METHODS[method].is_own
-            else METHODS[method].sentence.format(interval=interval)
-        )
-    return found
+def briefly(estimates: Iterable[Estimate]) -> str:
+    """What `sentences` says, in one, and without the formulas of rocdesk's own methods."""
+    used = {method: each for method, each in _with_limits(estimates).items() if method in BRIEFLY}
+    if not used:
+        return ""
+    purposes: dict[str, list[str]] = {}
+    for name, purpose in map(BRIEFLY.__getitem__, used):
+        purposes.setdefault(name, []).append(purpose)
+    clauses = "; ".join(f"{name} for {series(dict.fromkeys(x))}" for name, x in purposes.items())
+    return f"Confidence intervals were {clauses}."

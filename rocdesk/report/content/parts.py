@@ -76,7 +76,8 @@ class Chapter:
 class Report:
     """`subject_rows` says that single subjects' values were asked for.
 
-    With `vectors`, a Word document has its figures as vectors too, which takes longer.
+    One that `is_final` goes to a journal: it has true minus signs, and in Word vector figures,
+    which take longer.
     """
 
     title: str
@@ -86,7 +87,7 @@ class Report:
     closing: Sequence[Part]
     subject_rows: bool
     paper: str = "a4"
-    vectors: bool = False
+    is_final: bool = False
 
     @property
     def parts(self) -> Iterator[Part]:

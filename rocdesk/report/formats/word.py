@@ -263,7 +263,7 @@ def _mark_right_to_left(document: Any) -> None:
 
 def write(report: Report, progress: Progress) -> bytes:
     drawn = pictures(report, "png", progress)
-    vectors = pictures(report, "svg", progress) if report.vectors else {}
+    vectors = pictures(report, "svg", progress) if report.is_final else {}
     document = _new_document(report)
     document.add_paragraph(visible(report.title), "Title")
     if report.byline:

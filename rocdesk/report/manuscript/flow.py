@@ -16,7 +16,7 @@ from rocdesk.results.tree import Crosstab, Result
 # The diagram is laid out in millimetres, for type of 8 points, and is printed at this width.
 WIDTH_MM = 150.0
 _LINE, _PADDING, _GAP, _LETTER = 3.5, 1.5, 5.0, 1.55
-_STEM, _STEP_WIDTH, _SIDE, _SIDE_WIDTH = 68.0, 56.0, 120.0, 59.0
+_STEM, _STEP_WIDTH, _SIDE, _SIDE_WIDTH = 75.0, 62.0, 117.0, 64.0
 _ROWS_LEFT_OUT = {
     "rows_marked_excluded": "Excluded by the investigators",
     "rows_filtered_out": "Did not meet the criteria of the analysis",
@@ -141,8 +141,7 @@ def _draw_steps(sheet: _Sheet, steps: Sequence[Box]) -> None:
 def _groups() -> tuple[str, str]:
     """The names of the cases and of the controls."""
     words = vocabulary.current()
-    noun = "Disease" if words.condition == "disease" else "Outcome"
-    return words.cases or f"{noun} present", words.controls or f"{noun} absent"
+    return words.cases or "Target condition present", words.controls or "Target condition absent"
 
 
 def _draw_one_test(sheet: _Sheet, table: Crosstab) -> None:

@@ -111,12 +111,9 @@ class _Results:
 
     def _text(self, key: str, findings: str) -> Iterator[Paragraph]:
         labels = self._labels(key)
-        verb = "shows" if len(labels) == 1 else "show"
         _, result = self._analysed[key]
-        if findings:
-            yield Paragraph(f"{findings.removesuffix('.')} ({'; '.join(labels)}).")
-        else:
-            yield Paragraph(f"{series(labels)} {verb} the details.")
+        pointer = f"{series(labels)} {'gives' if len(labels) == 1 else 'give'} the details."
+        yield Paragraph(f"{findings} {pointer}".strip())
         yield from (Paragraph(f"Warning: {each.text}", "warning") for each in result.warnings)
 
     def parts(self) -> Iterator[Part]:
@@ -168,4 +165,4 @@ def manuscript(project: Project) -> Report:
         parts += [Heading("Methods"), *map(Paragraph, prose.methods(analysed))]
     parts += [Heading("Results"), *_Results(project, exhibits, analysed).parts()]
     title = project.manuscript.title or usual_title(project)
-    return Report(title, "", parts, [], references_in(parts, False), False, vectors=True)
+    return Report(title, "", parts, [], references_in(parts, False), False, is_final=True)

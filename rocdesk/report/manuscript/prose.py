@@ -28,15 +28,13 @@ def methods(analysed: Analysed) -> Iterator[str]:
         if own:
             yield " ".join(own)
     results = [result for _, result in analysed.values()]
-    intervals = (
-        x for each in results for x in interval_methods.brief_sentences(each.shown_estimates)
-    )
+    intervals = interval_methods.briefly(x for each in results for x in each.shown_estimates)
     versions = series(dict.fromkeys(each.version for each in results))
     software = (
-        f"Calculations were made in rocdesk {versions}; the supplement has every option, random "
-        "seed and diagnostic."
+        f"Calculations were made in rocdesk {versions}; the supplement has the formulas of its own "
+        "methods, and every option, random seed and diagnostic."
     )
-    yield " ".join([*filter(None, dict.fromkeys(intervals)), software])
+    yield f"{intervals} {software}".strip()
 
 
 def findings(analysed: Analysed) -> dict[str, str]:
