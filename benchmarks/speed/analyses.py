@@ -34,6 +34,7 @@ OWN_VALUES = {
     "ratings": {"marker": "rating"},
     "yes-no": {"marker": "raised"},
     "clustered": {"subject": "subject"},
+    "describe": {"marker": None},
     "conditional": {"covariate": ["age"]},
     "surface": {"status": "stage"},
     "time-dependent": {"time": "time", "status": "event"},

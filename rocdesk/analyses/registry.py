@@ -18,6 +18,7 @@ from rocdesk.analyses.compare import screen
 from rocdesk.analyses.compare.bivariate import analysis as bivariate
 from rocdesk.analyses.covariates import analysis as conditional
 from rocdesk.analyses.cutoffs import analysis as cutoffs
+from rocdesk.analyses.describe import analysis as describe
 from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.no_gold_standard import analysis as no_gold_standard
 from rocdesk.analyses.sample_size import analysis as sample_size
@@ -40,6 +41,7 @@ ANALYSES = {
         ratings.ANALYSIS,
         yes_no.ANALYSIS,
         clustered.ANALYSIS,
+        describe.ANALYSIS,
         conditional.ANALYSIS,
         small_sample.ANALYSIS,
         coverage.ANALYSIS,

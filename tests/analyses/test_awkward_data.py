@@ -59,6 +59,7 @@ def roles(name):
         "ratings": {"marker": "rating"},
         "yes-no": {"marker": "test"},
         "clustered": {"subject": "id"},
+        "describe": {"variable": ["marker", "rating", "test", "stage"], "categorical": "stage"},
         "surface": {"marker": "graded", "status": "stage", "order": "0,1,2"},
         "no-gold-standard": {"verified": "status"},
         "bivariate": {"marker": ["marker", "other"]},

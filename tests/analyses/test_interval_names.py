@@ -17,8 +17,8 @@ from tests.project.test_file import analysed
 from tests.support.analyses import analyse, analyse_groups, normal_quantiles, table_with
 
 KIND = re.compile("credible|confidence")
-# Limits of a prior, or of simulated data, are neither.
-NEITHER = re.compile("^Prior |of simulated$")
+# Limits of a prior, or of simulated data, are neither. Nor are a group's quartiles.
+NEITHER = re.compile(r"^Prior |of simulated$|\(n = \d+\)$")
 LIMITS = re.compile(r"(^|\(|interval )-?[\d.]+ to -?[\d.]+\)?$")
 
 
@@ -107,7 +107,8 @@ def test_every_method_and_every_refusal_has_its_words():
 
 @pytest.mark.parametrize("name", ANALYSES)
 def test_under_the_defaults(name):
-    assert named_kinds(analysed(name).entries["e"].result) or name in ("sample-size", "coverage")
+    has_none = name in ("sample-size", "coverage", "describe")
+    assert named_kinds(analysed(name).entries["e"].result) or has_none
 
 
 PAIR = {"marker": ["marker", "other"]}

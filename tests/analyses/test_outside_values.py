@@ -173,6 +173,17 @@ ROWS = [
         {"marker": "score", "status": "diseased", "subject": "id", **CLASSICAL},
         {"auc": same(0.801312, 0.717925, 0.884698)},
     ),
+    # R: median, mean and wilcox.test(age ~ died)
+    Row(
+        "describe",
+        CIRRHOSIS,
+        {"status": "died", "comparison": "tests"},
+        {
+            "median[age,cases]": same(53.5),
+            "mean[age,controls]": same(48.749494),
+            "p_value[age]": within(1e-12, 1.547016e-6),
+        },
+    ),
     # ROCnReg: cROC.bnp with log(bili) ~ f(age, K = 0) in both groups, and mcmccontrol(nsave = 2000,
     # nburn = 1000, nskip = 3). A standard error is the width of its interval over 3.92.
     Row(

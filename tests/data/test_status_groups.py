@@ -107,6 +107,8 @@ def test_every_analysis_of_two_groups_takes_the_choice(name):
         status=status,
     )
     given = {"marker": "marker", "status": "status", "positive": ["a", "c"], "negative": ["b", "e"]}
+    if name == "describe":
+        given["variable"] = given.pop("marker")
     job = ANALYSES[name].job(table, given | OWN_VALUES.get(name, {}))
     expected = {"cases": 22, "controls": 25, "other_classes": 13, "excluded": 0}
     assert expected.items() <= job.sample.n.items()

@@ -55,7 +55,7 @@ def analysed(name, split_by=None):
     )
     wanted |= {"status": "grade", "order": "-1,1,3"} if name == "surface" else {}
     wanted |= {"time": "age"} | ({"marker": ["x", "age"]} if name == "combination" else {})
-    wanted |= {"verified": "s"}
+    wanted |= {"verified": "s", "comparison": "tests"}
     values = {o.name: wanted[o.name] for o in analysis.settings if o.name in wanted}
     if not analysis.needs_data:
         return Project({}, {"e": Entry(None, analysis, values, analysis.job(None, values).run())})

@@ -34,6 +34,7 @@ MOST_QUOTED = {
     "dpm": 2,
     "detection-limit": 2,
     "conditional": 6,
+    "describe": 12,  # three quartiles of two variables in two groups
     "no-gold-standard": 1,
     "surface": 6,
     "cutoffs": 15,

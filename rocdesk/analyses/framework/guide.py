@@ -135,6 +135,7 @@ _AIM = _ask(
     ("How several tests compare or combine", "Or how one test does in different groups.", _SEVERAL),
     ("Whether accuracy depends on the subject", "On age, sex or other covariates.", "conditional"),
     ("How to use the test", "A cut-off, predictive values or clinical benefit.", _USE),
+    ("Who was in the study", "Table 1: the characteristics of cases and controls.", "describe"),
     ("How to plan a study", "I have no data yet.", _PLAN),
 )
 
