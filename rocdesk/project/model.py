@@ -18,7 +18,7 @@ from rocdesk.data.text.formula_syntax import inputs_of
 from rocdesk.data.text.lists import joined_list, split_list
 from rocdesk.data.text.numbers import category_key
 from rocdesk.errors import InputError
-from rocdesk.options import build
+from rocdesk.options import as_tuple, build
 from rocdesk.project.manuscript import Manuscript
 from rocdesk.project.renaming import rekeyed, renamed_values, renamings, with_figures_rekeyed
 from rocdesk.project.saved_columns import SavedColumn, following, offered_cells, offers, out_of_date
@@ -87,12 +87,17 @@ class Entry:
         return self._marker_for(analysis) | kept
 
     def _marker_for(self, analysis: Analysis) -> dict[str, Any]:
-        """One marker becomes the first of several, and the first of several the only one."""
+        """One marker becomes the first of several, and the first of several the only one.
+
+        Markers are also the first variables to describe.
+        """
         mine, theirs = (
             next((each for each in owner.settings if each.name == "marker"), None)
             for owner in (self.analysis, analysis)
         )
         marker = mine and mine.parse(self.values.get("marker"))
+        if marker and any(each.name == "variable" for each in analysis.settings):
+            return {"variable": list(as_tuple(marker))}
         if not (mine and theirs and marker) or mine.repeats == theirs.repeats or theirs.optional:
             return {}
         if theirs.repeats:

@@ -55,7 +55,9 @@ def renamed_values(
 def rekeyed(key: str, old: str, new: str) -> str:
     """A figure's key may name a column, as in "auc-by-age", "roc-age=40" and "roc[sex=male]"."""
     name = re.escape(old)
-    return re.sub(rf"(?<=-by-){name}(?=$|\[)|(?<=[-\[,@]){name}(?= ?=)", lambda _: new, key)
+    return re.sub(
+        rf"(?:(?<=-by-)|(?<=^plot-)){name}(?=$|\[)|(?<=[-\[,@]){name}(?= ?=)", lambda _: new, key
+    )
 
 
 def retitled(title: str, old: str, new: str) -> str:

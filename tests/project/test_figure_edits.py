@@ -14,8 +14,9 @@ from rocdesk.project.format import file
 from rocdesk.project.history import History
 from rocdesk.project.model import Composition, Entry, Project, Source
 from rocdesk.results import palette
-from rocdesk.results.editing import edited, figures_of
-from rocdesk.results.figures import GUIDE, Band, Line, Points
+from rocdesk.results.editing import edited, fields_of, figures_of
+from rocdesk.results.fields import with_fields_for_numbers
+from rocdesk.results.figures import GUIDE, Axis, Band, Figure, Line, Points
 from rocdesk.results.tree import NewColumn, Section
 from tests.support import figures
 from tests.support.projects import dataset_from, plain, texts
@@ -75,6 +76,37 @@ def test_a_caption_does_not_speak_of_what_is_not_drawn():
     assert edited(figure, {"caption": "My band."}).full_caption == "My band."
 
 
+def name_in(mark):
+    return mark.label.partition(": AUC")[0]
+
+
+def test_a_log_axis_starts_at_the_least_positive_value_and_can_be_undone():
+    line = Line(np.array([0.0, 0.5, 80]), np.array([1.0, 2, 3]))
+    figure = Figure("", "", Axis("x"), Axis("y", categories="abc"), [line])
+    logged = edited(figure, {"x_log": True, "y_log": True})
+    assert (logged.x, logged.y) == (Axis("x (log scale)", (0.5, 80), log=True), figure.y)
+    assert edited(logged, {"x_log": False}).x == Axis("x", (0.5, 80))
+
+
+def test_fields_follow_the_curve_and_never_leave_an_old_number():
+    def curve(name, auc):
+        return Line(np.zeros(2), np.ones(2), name, len(name), fields={"auc": auc, "lower": "0.600"})
+
+    before, after = (
+        Figure("", "", Axis(""), Axis(""), curves)
+        for curves in (
+            [curve("a", "0.731"), curve("bb", "0.824")],
+            [curve("a", "0.689"), curve("ccc", "0.5")],
+        )
+    )
+    typed = with_fields_for_numbers("0.73 and 0,824, from 0.600 in v0.731 (0.5)", fields_of(before))
+    assert typed == "{auc:a} and {auc:bb}, from 0.600 in v0.731 (0.5)"
+    edits = {"caption": typed, "labels": {"a": "{{x} {auc}"}, "notes": [(0, 0, "{auc:a}")]}
+    shown = edited(after, edits)
+    assert shown.caption.startswith("0.689 and [?],")
+    assert (shown.named[0].label, shown.marks[-1].text) == ("{x} 0.689", "0.689")
+
+
 def test_a_range_or_per_cent_that_no_longer_fits_is_ignored():
     figure = figures.density()
     for senseless in ({"x_from": -1}, {"x_from": 500}, {"x_percent": True}):
@@ -83,7 +115,7 @@ def test_a_range_or_per_cent_that_no_longer_fits_is_ignored():
 
 def test_combined_curves_are_those_of_their_analyses_and_named_by_what_differs(project):
     figure = composed.drawn(project, Source("curves"))
-    assert [(mark.label, mark.style) for mark in figure.named] == [("x", 0), ("y", 1)]
+    assert [(name_in(mark), mark.style) for mark in figure.named] == [("x", 0), ("y", 1)]
     assert [mark.style for mark in figure.marks] == [GUIDE, 0, 1] and figure.square
     for mark, key in zip(figure.named, "ab", strict=True):
         own = figures_of(project.entries[key].result)["roc"][0].marks[-1]
@@ -115,7 +147,7 @@ def test_own_figures_go_out_of_date_follow_a_rerun_and_outlive_a_source(project)
     assert composed.warnings(history.project, "panels")[0].startswith("Out of date")
     rerun = run(history.project, "b")
     assert not composed.warnings(rerun, "panels")
-    assert composed.drawn(rerun, Source("panels")).figures[1].named[1].label == "age"
+    assert name_in(composed.drawn(rerun, Source("panels")).figures[1].named[1]) == "age"
     for left, missing in ((rerun.without_entry("a"), 2), (rerun.without_dataset("data"), 4)):
         assert composed.count_missing(left, "panels") == missing
         titles = [each.title for each in composed.drawn(left, Source("panels")).figures]
@@ -160,7 +192,7 @@ def test_combined_curves_say_at_which_value_or_in_which_group():
         ([("a", "roc-age=40"), ("b", "roc[sex=m]")], ["age = 40", "sex = m"]),
     ):
         own = project.with_figure("f", Composition("", "curves", [Source(*s) for s in sources]))
-        labels = [mark.label for mark in composed.drawn(own, Source("f")).named]
+        labels = [name_in(mark) for mark in composed.drawn(own, Source("f")).named]
         assert [label.rpartition(", ")[2] for label in labels] == expected
 
 

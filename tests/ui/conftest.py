@@ -6,7 +6,7 @@ import pytest
 from rocdesk.warmup import Warmup
 from tests.ui.driver import Driver
 from ui.common.workers import Worker
-from ui.shell import application
+from ui.shell import application, workspace
 from ui.shell.window import MainWindow
 
 
@@ -25,7 +25,14 @@ def warmup(qapp):
 
 
 @pytest.fixture
-def driver(qtbot, warmup, tmp_path):
+def first_analysis():
+    """Most tests need a sampler's run. A module overrides this to start as users do."""
+    return "dpm"
+
+
+@pytest.fixture
+def driver(qtbot, warmup, tmp_path, first_analysis, monkeypatch):
+    monkeypatch.setattr(workspace, "FIRST_ANALYSIS", first_analysis)
     window = MainWindow(warmup)
     qtbot.addWidget(window, before_close_func=MainWindow.close_without_asking)
     window.show()

@@ -30,6 +30,9 @@ from ui.results.page import ResultPage
 from ui.shell.notes_editor import NotesEditor
 from ui.shell.outline import ProjectTree
 
+# What newly opened data start with.
+FIRST_ANALYSIS = "accuracy"
+
 
 class Workspace(QSplitter):
     """Every dataset has at least one entry, so that the panel always has one to show.
@@ -114,7 +117,7 @@ class Workspace(QSplitter):
         project = self.project.with_dataset(
             key, replace(dataset, name=free_name(dataset.name, names))
         )
-        analysis = ANALYSES[example.analysis] if example else next(iter(ANALYSES.values()))
+        analysis = ANALYSES[example.analysis if example else FIRST_ANALYSIS]
         entry = Entry(key, analysis, dict(example.options) if example else {})
         self._add_entry("Add data", project, entry.following(None, dataset))
         if not example:

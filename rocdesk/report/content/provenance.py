@@ -122,7 +122,9 @@ class Provenance:
             elif (value := ran[option.name]) not in _UNSET:
                 rows.append([option.label, option.show(value)])
             else:
-                meaning = option.unset if option.name == "marker" else option.show(value)
+                meaning = (
+                    option.unset if option.name in ("marker", "variable") else option.show(value)
+                )
                 unset[meaning].append(f"“{option.label}”")
         left = "; ".join(f"{', '.join(labels)} ({meaning})" for meaning, labels in unset.items())
         note = f"Left unset: {left}." if left else ""
