@@ -129,7 +129,7 @@ FOLLOWED = [
     ("precision-recall", {"method": "binormal"}, ["posterior means"], ["Rubin", "placed"]),
     ("precision-recall", {"method": "bayesian-bootstrap"}, ["Rubin", "credible"], ["Wilson"]),
     ("compare", PAIR, ["same subj", "two-sided"], ["Holm", "Hotelling", "inferior", "bootstrap"]),
-    ("compare", {"group": "site"}, ["independent", "10 cases, 15 controls"], ["same subj"]),
+    ("compare", {"group": "site"}, ["independent", "10 cases and 15 con"], ["same subj"]),
     ("compare", PAIR | {"subject": "id"}, ["Obuchowski"], ["DeLong", "Satterthwaite"]),
     ("compare", PAIR | {"opposite": "other"}, ["Lower values of other"], []),
     ("compare", PAIR | {"min_specificity": 0.8}, ["Zou and Donner", "partial"], ["Satterthwaite"]),

@@ -34,8 +34,7 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
     fit = bayesian_bootstrap.fit(sample, options.level, options.seed, progress, options.draws)
     note = (
         "The estimate is the posterior mean, which equals the empirical AUC. Limits come from "
-        f"{options.draws:,} independent draws of the subjects' weights, so there is no "
-        "convergence to check."
+        f"{options.draws:,} independent draws of the subjects' weights."
     )
     warnings = []
     if min(group.size for group in sample.groups) < BOOTSTRAP_RELIABLE_FROM:

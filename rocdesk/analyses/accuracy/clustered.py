@@ -57,7 +57,7 @@ def _methods(panel: Panel, options: Options, estimates: dict[str, Estimate]) -> 
         empirical_text.ESTIMATED,
         empirical_text.TWO_SIDED,
         empirical_text.bootstrap(estimates, options.replicates, "whole subjects"),
-        "At each drawn point, the curve's band spans both the band for independent rows "
+        "At each drawn point, the curve's band spans both the band for independent observations "
         f"and the percentile limits of those resamples. This band is {OWN}.",
     )
 
@@ -81,11 +81,11 @@ def run(panel: Panel, options: Options, progress: Progress) -> Result:
     )
     naive = empirical.area_estimate(curve, level)
     rows = {"AUC": auc} | by_label(resampled)
-    note = "The p is two-sided, against an AUC of 0.5."
+    note = "The p value is two-sided, against an AUC of 0.5."
     if auc.standard_error and naive.standard_error:
         note += (
-            f" The standard error is {auc.standard_error:.3g}; taking the rows as independent "
-            f"would make it {naive.standard_error:.3g}."
+            f" The standard error is {auc.standard_error:.3g}; taking the observations as "
+            f"independent would make it {naive.standard_error:.3g}."
         )
     note += f" The bootstrap resamples whole subjects {options.replicates:,} times."
     caption = band_caption(level, "confidence")
@@ -98,11 +98,12 @@ def run(panel: Panel, options: Options, progress: Progress) -> Result:
         "",
         levels=sample.levels,
         about_bands=caption,
+        areas={"": auc},
     )
     few = Note(f"With fewer than {SMALL_GROUP} subjects in a group, these intervals are rough.")
     estimates = {"auc": auc} | {f"auc_{kind}": each for kind, each in resampled.items()}
     return Result(
-        title=f"ROC analysis of {sample.marker}, with several rows for a subject",
+        title=f"ROC analysis of {sample.marker_label}, with several observations per subject",
         summary="Every row counts equally towards the AUC, so subjects with more rows weigh more. "
         "The interval allows for the likeness of each subject's rows.",
         estimates=estimates,
@@ -113,7 +114,7 @@ def run(panel: Panel, options: Options, progress: Progress) -> Result:
         methods=_methods(panel, options, estimates),
         findings=writeup.paragraph(
             writeup.included(panel.n),
-            f"The AUC of {sample.marker} was {writeup.stated(auc, test='against 0.5')}.",
+            f"The AUC of {sample.marker_label} was {writeup.stated(auc, test='against 0.5')}.",
             empirical_text.bootstrap_findings(estimates),
         ),
     )

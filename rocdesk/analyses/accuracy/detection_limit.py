@@ -54,15 +54,17 @@ def prepare(table: Table, options: Options) -> Limited:
 def run(sample: Limited, options: Options, progress: Progress) -> Result:
     result = dpm.run(sample, options, progress)
     if sample.limits:
-        return replace(result, title=f"ROC analysis of {sample.marker} with a detection limit")
+        return replace(
+            result, title=f"ROC analysis of {sample.marker_label} with a detection limit"
+        )
     text = (
-        f"No limit was found in {sample.marker}, so this is the plain mixture. If the test has "
-        "one, give it as the lower or upper limit."
+        f"No limit was found in {sample.marker_label}, so this is the plain mixture. If the test "
+        "has one, give it as the lower or upper limit."
     )
     if options.lower_limit is not None or options.upper_limit is not None:
         text = (
-            f"The limit lies so far from every value of {sample.marker} that it plays no part, and "
-            "this is the plain mixture. Check the limit and its unit."
+            f"The limit lies so far from every value of {sample.marker_label} that it plays no "
+            "part, and this is the plain mixture. Check the limit and its unit."
         )
     return replace(result, warnings=[Note(text), *result.warnings])
 

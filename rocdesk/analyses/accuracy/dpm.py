@@ -100,7 +100,7 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         progress,
         note="The posterior mean under a Dirichlet process mixture of normals for each group"
         f"{', with a point mass at each limit' if fit.limits.ends else ''}. "
-        + sampling.verdict(posterior.run),
+        + sampling.table_note(posterior.run),
         methods=writeup.paragraph(
             methods,
             f"In a prior predictive check of {prior_draws.DRAWS:,} draws, the AUC had {prior_auc}.",

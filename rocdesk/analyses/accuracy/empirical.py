@@ -75,11 +75,11 @@ def _small_group_warning(sample: TwoGroups) -> list[Note]:
 def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
     fit = empirical.fit(sample, options.level)
     rows: dict[str, tuple[str, Estimate]] = {}
-    note = "The p is two-sided, against an AUC of 0.5. "
+    note = "The p value is two-sided, against an AUC of 0.5. "
     if error := fit.auc.standard_error:
         note += f"DeLong's standard error is {error:.3g}."
     else:
-        note += "DeLong's variance is zero in this sample, so his interval does not exist."
+        note += "DeLong's variance is zero in this sample, so no interval is based on it."
     if options.bootstrap:
         rows |= _bootstrap_rows(fit, sample, options, progress)
         note += f" The bootstrap has {options.replicates:,} stratified replicates."

@@ -6,7 +6,6 @@ from functools import partial
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.analysis import ADVANCED, Analysis
 from rocdesk.analyses.shared import sampling
-from rocdesk.analyses.shared.figures.roc import GROUPS
 from rocdesk.analyses.shared.pooled import methods
 from rocdesk.analyses.shared.pooled.result import pooled_result
 from rocdesk.analyses.shared.sentences import polya_trees, scale
@@ -14,7 +13,7 @@ from rocdesk.data.samples.two_groups import TwoGroups, two_groups
 from rocdesk.models.polya import two_groups as tree_roc
 from rocdesk.models.polya.trees import LEVELS, TreePosterior, TreeSettings
 from rocdesk.options import option
-from rocdesk.results import formats
+from rocdesk.results import formats, vocabulary
 from rocdesk.results.tree import Note, Result, Section, Table
 from rocdesk.task import Progress
 
@@ -49,7 +48,7 @@ def _model_section(posterior: TreePosterior, options: Options) -> Section:
         rows += [[f"Prior of {k}", v] for k, v in polya_trees.priors(options.settings).items()]
         rows += [
             [f"{name}: median of c", formats.ratio(trees.median_weight)]
-            for name, trees in zip(GROUPS, posterior.draws, strict=True)
+            for name, trees in zip(vocabulary.groups(), posterior.draws, strict=True)
         ]
         note += " The larger c is, the closer the group is to normal on the model's scale."
     rows += sampling.setting_rows(posterior.run, options, options.seed)
@@ -68,7 +67,7 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         options,
         progress,
         note=f"The posterior mean under {polya_trees.family(posterior)} for each group. "
-        + sampling.verdict(posterior.run),
+        + sampling.table_note(posterior.run),
         methods=writeup.paragraph(
             polya_trees.model(posterior, options.settings, options),
             writeup.credible(options.level),

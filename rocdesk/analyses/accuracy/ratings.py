@@ -19,7 +19,7 @@ from rocdesk.data.table.table import Table
 from rocdesk.errors import InputError
 from rocdesk.models.parametric import ratings
 from rocdesk.models.ranks import empirical
-from rocdesk.results import formats
+from rocdesk.results import formats, vocabulary
 from rocdesk.results.figures import Points
 from rocdesk.results.tree import Estimate, Note, Number, Result, Section
 from rocdesk.task import Progress
@@ -81,9 +81,10 @@ def _findings(sample: TwoGroups, fit: ratings.RatingFit, trapezoid: Estimate) ->
             f"The deviance was {deviance:.2f} on {formats.counted(freedom, 'degree')} of freedom "
             f"({formats.p_clause(p)})."
         )
+    auc = writeup.stated(fit.auc(trapezoid.level), test="against 0.5")
     return writeup.paragraph(
         writeup.included(sample.n),
-        f"The binormal AUC was {writeup.stated(fit.auc(trapezoid.level), test='against 0.5')}, "
+        f"The binormal AUC of {sample.marker_label} was {auc}, "
         f"and the empirical AUC {formats.with_interval(trapezoid)}.",
         f"The fitted curve had intercept {a} and slope {b}.",
         misfit,
@@ -103,31 +104,37 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         options.area(empirical.area_estimate(curve, level)),
         fit.parameters(level),
     )
-    caption, band = "The fitted curve. Dots are the data.", band_caption(level, "confidence")
-    figure = roc_figure("roc", "ROC curve", "", {"": fit.roc(level)}, caption, about_bands=band)
+    caption, band = (
+        "The fitted curve. Dots are the observed points.",
+        band_caption(level, "confidence"),
+    )
+    figure = roc_figure(
+        "roc", "ROC curve", "", {"": fit.roc(level)}, caption, about_bands=band, areas={"": auc}
+    )
     dots = Points(curve.fpr[1:-1], curve.sensitivity[1:-1], style=1, large=True, is_summary=True)
     areas = estimates_table(
         {"Binormal": auc, "Empirical": trapezoid},
         f"The binormal area has a standard error of {auc.standard_error:.3g}. The empirical one "
-        "joins the dots by straight lines, and so tends to be lower. Each p is two-sided, "
-        "against 0.5.",
+        "joins the observed points by straight lines, and so tends to be lower. Each p value is "
+        "two-sided, against 0.5.",
     )
     note = "The curve is probit(sensitivity) = a + b × probit(1 − specificity)."
     if fit.misfit:
         deviance, freedom, p = fit.misfit
         note += f" Goodness of fit: deviance {deviance:.2f} on {freedom} df, {formats.p_clause(p)}."
     rows = by_label(parameters)
+    control_name, case_name = vocabulary.groups()
     counts = by_columns(
         "Ratings, from the most abnormal",
         {
             "Rating": [wording.cutoff_text(sample.levels, 1, x, x) for x in curve.cutoffs],
-            "Cases": [Number(n, "count") for n in curve.cases.tolist()],
-            "Controls": [Number(n, "count") for n in curve.controls.tolist()],
+            case_name: [Number(n, "count") for n in curve.cases.tolist()],
+            control_name: [Number(n, "count") for n in curve.controls.tolist()],
         },
         "",
     )
     return Result(
-        title=f"Maximum-likelihood binormal ROC analysis of {sample.marker}",
+        title=f"Maximum-likelihood binormal ROC analysis of {sample.marker_label}",
         summary="The ratings are taken as bins of a continuous impression. "
         "The AUC is the chance that "
         "this impression is stronger for a randomly chosen case than for a randomly chosen "

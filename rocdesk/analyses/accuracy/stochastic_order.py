@@ -22,7 +22,7 @@ from rocdesk.models.mixtures.ordered import checks
 from rocdesk.models.mixtures.ordered import model as ordered
 from rocdesk.models.mixtures.ordered.checks import SIGNIFICANCE, Dip
 from rocdesk.models.ranks import empirical
-from rocdesk.results import formats
+from rocdesk.results import formats, vocabulary
 from rocdesk.results.tree import Estimate, Note, Result, Section, Suggestion, Table
 from rocdesk.task import Progress
 
@@ -50,15 +50,16 @@ def _contradiction(sample: TwoGroups, ranks: Estimate, dip: Dip) -> Note | None:
     start, other = "The data contradict the assumption", cautions.other_direction(sample.sign)
     if (ranks.upper or 0) < 0.5:
         text = (
-            f"{start}: cases tend to have {other} values of {sample.marker} than controls, with an "
-            f"empirical AUC of {formats.with_interval(ranks)}. The direction may be wrong."
+            f"{start}: cases tend to have {other} values of {sample.marker_label} than controls, "
+            f"with an empirical AUC of {formats.with_interval(ranks)}. The direction may be wrong."
         )
         return Note(text, cautions.reversal(sample.sign))
     if dip.p_value >= SIGNIFICANCE:
         return None
+    cutoff = vocabulary.with_unit(formats.exact(dip.cutoff), sample.marker)
     text = (
-        f"{start}: the rule {positive_rule(sample)} {formats.exact(dip.cutoff)} is positive in "
-        f"{dip.fpr:.0%} of controls but in only {dip.sensitivity:.0%} of cases "
+        f"{start}: the rule {positive_rule(sample)} {cutoff} has a false-positive rate of "
+        f"{formats.rate(dip.fpr)} but a sensitivity of only {formats.rate(dip.sensitivity)} "
         f"({formats.p_clause(dip.p_value)})."
     )
     return Note(text, _UNCONSTRAINED)
@@ -103,8 +104,8 @@ def _methods(sample: TwoGroups, fit: ordered.OrderedFit, options: Options) -> st
         max(map(len, sample.groups)) >= ordered.BINNED_FROM
         and f"In a group of {ordered.BINNED_FROM} or more, values counted as interval-censored in "
         f"about {ordered.BINS} bins.",
-        "With the scale rising towards disease, the priors of the controls' mixture were: "
-        f"{controls}. Those of the second were: {rival}.",
+        f"With the scale rising towards {vocabulary.condition()}, the priors of the controls' "
+        f"mixture were: {controls}. Those of the second were: {rival}.",
         mixture_text.PARAMETERS,
         f"This form of the model, and its priors, are {OWN}.",
         sampling.methods(posterior.run, options, sampler),
@@ -121,10 +122,11 @@ def _model_section(fit: ordered.OrderedFit, options: Options) -> Section:
     controls, rival = (tables.prior_rows(group.prior) for group in fit.posterior.groups)
     priors = Table(
         "Priors of the two mixtures",
-        ["Parameter", "Controls", "Second distribution"],
+        ["Parameter", vocabulary.groups()[0], "Second distribution"],
         [[*row, other] for row, (_, other) in zip(controls, rival, strict=True)],
         "A case has the more abnormal of one value from each distribution. The scale rises towards "
-        "disease. Gamma has a shape and a rate; Normal has a mean and a variance.",
+        f"{vocabulary.condition()}. Gamma has a shape and a rate; Normal has a mean and a "
+        "variance.",
     )
     return Section("Model", [settings, priors])
 
@@ -143,7 +145,7 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         sample,
         options,
         progress,
-        note=f"The posterior mean under the assumed order. {sampling.verdict(chains)}",
+        note=f"The posterior mean under the assumed order. {sampling.table_note(chains)}",
         methods=_methods(sample, fit, options),
         findings=writeup.paragraph(
             "That it exceeds 0.5 was assumed. Without the assumption, the empirical AUC was "

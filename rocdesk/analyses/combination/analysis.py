@@ -17,7 +17,7 @@ from rocdesk.data.samples.panel import Panel
 from rocdesk.models.ranks import empirical
 from rocdesk.models.scores import combination
 from rocdesk.models.scores.combination import SINGLE, HeldOut, Rules
-from rocdesk.results import formats
+from rocdesk.results import formats, vocabulary
 from rocdesk.results.figures import Band, Figure
 from rocdesk.results.tree import (
     Block,
@@ -64,8 +64,7 @@ def _accuracy_table(estimates: Mapping[str, Estimate], folds: int, repeats: int)
     note = (
         f"From {folds} folds and {formats.counted(repeats, 'repeat')}. "
         "The gain is over the best single marker, which is chosen anew in each fold. The apparent "
-        "AUC is in the subjects that a score was fitted to, and is too high: do not report it as "
-        "the accuracy."
+        "AUC is in the subjects that a score was fitted to, and is therefore optimistic."
     )
     interval = formats.interval_name(estimates["auc"])
     columns = ["", "AUC", interval, "Gain", f"{interval} of gain", "Apparent AUC"]
@@ -78,16 +77,26 @@ def _accuracy_table(estimates: Mapping[str, Estimate], folds: int, repeats: int)
     )
 
 
-def _curves(records: Mapping[str, HeldOut], options: Options) -> Figure:
+def _curves(
+    records: Mapping[str, HeldOut], estimates: Mapping[str, Estimate], options: Options
+) -> Figure:
     order = dict.fromkeys([options.score, *_ROWS])
     curves = {_ROWS[name]: records[name].roc(options.level) for name in order}
-    caption = "The curves join all folds, so their areas differ a little from the table's."
+    areas = {_ROWS[name]: estimates[f"auc_{name}"] for name in order}
+    caption = "The curves join all folds, whereas the AUCs are averages over the folds."
     band = (
         f"Shaded: the pointwise {formats.percent(options.level)} confidence band of the "
         f"{text.NAMES[options.score]}."
     )
     figure = roc_figure(
-        "roc", "Cross-validated ROC curves", "", curves, caption, True, about_bands=band
+        "roc",
+        "Cross-validated ROC curves",
+        "",
+        curves,
+        caption,
+        True,
+        about_bands=band,
+        areas=areas,
     )
     marks = [each for each in figure.marks if not isinstance(each, Band) or each.style == 0]
     return replace(figure, marks=marks)
@@ -105,17 +114,18 @@ def _singles(panel: Panel, options: Options) -> dict[str, Estimate]:
     return {name: replace(auc, p_value=None) for name, auc in ranked}
 
 
-def _weights_table(written: Formulas, rules: Rules) -> Table:
-    columns: dict[str, Sequence[Cell]] = {"Term": ["Intercept", *written.terms]}
+def _weights_table(panel: Panel, written: Formulas, rules: Rules) -> Table:
+    columns: dict[str, Sequence[Cell]] = {"Term": ["Intercept", *written.worded]}
     for name, row in zip(_LINEAR, written.coefficients, strict=True):
         columns[SCORES[name]] = [formats.exact(each) for each in row]
     per_sd = rules.logistic.weights * np.where(rules.terms.sides < 0, -1, 1)
     columns["Logistic, per SD"] = ["", *(Number(each, "thousandths") for each in per_sd.tolist())]
     note = (
-        "A score is the intercept plus each term times its weight; higher indicates disease, and "
-        "log is the natural logarithm. The logistic score is the log odds at this sample's share "
-        "of cases, and the other has mean 0 and SD 1 here. Both are shrunken, and hold only for "
-        f"values like those observed. {text.mixture_note(rules)}"
+        "A score is the intercept plus each term times its weight; higher indicates "
+        f"{vocabulary.condition()}, and log is the natural logarithm.{text.units_note(panel)} The "
+        "logistic score is the log odds at this sample's share of cases, and the other has mean 0 "
+        "and SD 1 here. Both are shrunken, and hold only for values like those observed. "
+        + text.mixture_note(rules)
     )
     return replace(by_columns("Weights, fitted to all subjects", columns, note), wide=True)
 
@@ -147,7 +157,8 @@ def run(panel: Panel, options: Options, progress: Progress) -> Result:
     texts = {name: written.text(index) for index, name in enumerate(_LINEAR)}
     short = texts if len(names) <= _MOST_IN_A_SENTENCE else {}
     worded = written.text(_LINEAR.index(score), in_prose=True) if score in short else None
-    rows = {f"{SCORES[name]} *": estimates[f"auc_{name}"] for name in SCORES} | singles
+    labelled = {panel.labels[name]: each for name, each in singles.items()}
+    rows = {f"{SCORES[name]} *": estimates[f"auc_{name}"] for name in SCORES} | labelled
     areas = forest("forest", "Areas under the curve", "AUC", rows, [0.5], "* Cross-validated.")
     singles_note = (
         "Empirical, in the same subjects and in the stated direction. An AUC below 0.5 points the "
@@ -161,17 +172,21 @@ def run(panel: Panel, options: Options, progress: Progress) -> Result:
         sections=[
             Section(
                 "Accuracy",
-                [_accuracy_table(estimates, folds, repeats), _curves(records, options), areas],
+                [
+                    _accuracy_table(estimates, folds, repeats),
+                    _curves(records, estimates, options),
+                    areas,
+                ],
             ),
             Section(
                 "The scores",
                 [
                     *(Note(f"{SCORES[name]} = {formula}") for name, formula in short.items()),
-                    _weights_table(written, rules),
+                    _weights_table(panel, written, rules),
                     *_saving(panel, score, scores[score]),
                 ],
             ),
-            Section("Each marker alone", [estimates_table(singles, singles_note)]),
+            Section("Each marker alone", [estimates_table(labelled, singles_note)]),
         ],
         warnings=cautions.warnings(panel, values, apparent, rules.terms.scores(values))
         + cautions.better_score(score, estimates),

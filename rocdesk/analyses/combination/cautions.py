@@ -8,6 +8,7 @@ from rocdesk.analyses.combination.text import NAMES
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.panel import Panel
 from rocdesk.data.text.lists import listed
+from rocdesk.results import vocabulary
 from rocdesk.results.formats import with_interval
 from rocdesk.results.tree import Estimate, Note, Suggestion
 
@@ -24,10 +25,11 @@ def _collinear(names: Sequence[str], markers: Floats) -> list[str]:
 def warnings(
     panel: Panel, values: Floats, apparent: Mapping[str, float], markers: Floats
 ) -> list[Note]:
-    names, n = [each.name for each in panel.series], panel.n
+    names, n = [each.label for each in panel.series], panel.n
     texts = []
     if panel.constant:
-        texts.append(f"Left out, for not varying in the rows used: {listed(panel.constant)}.")
+        constant = listed([vocabulary.label(name) for name in panel.constant])
+        texts.append(f"Left out, for not varying in the rows used: {constant}.")
     centred = values - values.mean(axis=0)
     plain = centred / np.abs(centred).max(axis=0)
     if collinear := _collinear(names, plain) or _collinear(names, markers):

@@ -10,6 +10,7 @@ from rocdesk.arrays import Floats
 from rocdesk.data.text.formula_syntax import quoted
 from rocdesk.models.scores.linear_scores import Linear
 from rocdesk.models.scores.marker_terms import Terms
+from rocdesk.results import vocabulary
 from rocdesk.results.formats import exact, general
 
 # Printed numbers reproduce every subject's score to this share of the scores' spread.
@@ -20,7 +21,7 @@ _ACCURACY = 0.002
 class Formulas:
     """`coefficients` has a row for each score: its intercept, then a weight for each of `terms`.
 
-    `worded` are the same terms as a sentence has them.
+    `worded` are the same terms as a sentence or a table has them, under the columns' labels.
     """
 
     terms: list[str]
@@ -42,8 +43,9 @@ def _rounded(numbers: Floats, digits: int) -> Floats:
 
 
 def _worded(name: str) -> str:
-    """In quotation marks if part of it could be read as arithmetic."""
-    return name if re.fullmatch(r"[^\W\d][\w ]*", name) else f"“{name}”"
+    """Its label, in quotation marks if part of it could be read as arithmetic."""
+    label = vocabulary.label(name)
+    return label if re.fullmatch(r"[^\W\d][\w ]*", label) else f"“{label}”"
 
 
 def _term(text: str, side: float, origin: float, low: float, high: float) -> str:

@@ -10,6 +10,7 @@ from rocdesk.data.samples.panel import Panel
 from rocdesk.data.text.lists import series
 from rocdesk.models.scores.combination import SINGLE, Rules
 from rocdesk.models.scores.mixture_ratio import MOST_COMPONENTS
+from rocdesk.results import vocabulary
 from rocdesk.results.formats import counted, proportion, with_interval
 from rocdesk.results.tree import Estimate
 
@@ -40,13 +41,14 @@ def summary(score: str, estimates: Mapping[str, Estimate]) -> str:
 
 def methods(panel: Panel, options: Options) -> str:
     folds, repeats = options.design(panel)
-    names = [each.name for each in panel.series]
+    names = [each.label for each in panel.series]
     return paragraph(
         writeup.coding(panel.status),
-        writeup.missing(panel.n["excluded"], "marker or reference standard"),
+        writeup.missing(panel.n["excluded"]),
         f"The {len(names)} markers ({series(names)}) were combined in three ways, with the "
         f"{NAMES[options.score]} as the main one.",
-        panel.constant and f"Markers that did not vary ({series(panel.constant)}) were left out.",
+        panel.constant
+        and f"Markers that did not vary ({writeup.labels(panel.constant)}) were left out.",
         "Each marker entered as it was or by a logarithm, shifted if need be, whichever was nearer "
         "to normal within the groups; it was winsorised at the ends of the range that spans both "
         "groups' central 80%, each moved outwards by the distance between them (about four "
@@ -78,7 +80,7 @@ def findings(
         f"The cross-validated AUC of the {NAMES[score]} was {stated(estimates['auc'])}; its "
         "apparent AUC, in the subjects to whom it was fitted, was "
         f"{proportion(estimates[f'apparent_auc_{score}'].estimate or 0)}.",
-        f"The best single marker ({panel.series[rules.best].name} in the whole sample) had a "
+        f"The best single marker ({panel.series[rules.best].label} in the whole sample) had a "
         f"cross-validated AUC of {stated(estimates[f'auc_{SINGLE}'])}, so the gain from combining "
         f"was {stated(estimates['gain'])}.",
         f"The cross-validated AUC was {also[0]} for the {NAMES[others[0]]} and {also[1]} for the "
@@ -86,8 +88,15 @@ def findings(
         formula
         and f"The {NAMES[score]} was {formula}"
         + (", where log is the natural logarithm" if "log(" in formula else "")
-        + ".",
+        + f".{units_note(panel)}",
     )
+
+
+def units_note(panel: Panel) -> str:
+    """A sentence to append, if any marker has a unit: the weights hold for no other."""
+    units = vocabulary.current().units
+    known = [f"{each.label} in {units[each.name]}" for each in panel.series if each.name in units]
+    return f" The weights are for {series(known)}." if known else ""
 
 
 def mixture_note(rules: Rules) -> str:

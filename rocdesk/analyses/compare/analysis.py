@@ -8,20 +8,21 @@ from rocdesk.analyses.compare import screen
 from rocdesk.analyses.compare import text as compare_text
 from rocdesk.analyses.compare.differences import Outcome, Pairs, Rows, adjusted, compared
 from rocdesk.analyses.compare.options import RELATIONS, Options, prepare
-from rocdesk.analyses.compare.tables import differences_section
+from rocdesk.analyses.compare.tables import MAIN_TABLE, differences_section
 from rocdesk.analyses.compare.text import overall_statistic
+from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.shared import cautions
-from rocdesk.analyses.shared.curves.parts import span_note
+from rocdesk.analyses.shared.curves.parts import span_note, span_title
 from rocdesk.analyses.shared.figures import forest
-from rocdesk.analyses.shared.figures.roc import roc_figure, with_rules
+from rocdesk.analyses.shared.figures.roc import area_caption, roc_figure, with_rules
 from rocdesk.analyses.shared.tables import estimates_table
 from rocdesk.data.samples.panel import Panel, Screen
 from rocdesk.data.text.lists import series
 from rocdesk.models.core.spans import Span
 from rocdesk.models.ranks import empirical, partial, resampling
 from rocdesk.models.ranks.comparison import NO_ERROR, Comparison
-from rocdesk.results import formats
+from rocdesk.results import formats, vocabulary
 from rocdesk.results.figures import GUIDE, Band, Figure
 from rocdesk.results.tree import Block, Estimate, Note, Result, Section
 from rocdesk.task import Progress
@@ -34,22 +35,22 @@ def _warnings(found: Comparison, pairs: Pairs, options: Options) -> list[Note]:
             opposite = options.opposite if found.panel.paired else None
             notes.append(cautions.reversed_series(each, opposite))
         if each.sample.separated:
-            text = f"Cases and controls do not overlap for {each.name}. Its area then seems free "
+            text = f"Cases and controls do not overlap for {each.label}. Its area then seems free "
             notes.append(Note(text + "of error, so intervals of differences are too narrow."))
     for i, j in pairs.values():
         if (contrast := found.difference(i, j)).error < NO_ERROR:
             alike = found.panel.paired and abs(contrast.value) < NO_ERROR
             cause = "rank cases against controls alike" if alike else "show no sampling variation"
             where = "" if found.span.is_whole else " in this range"
-            text = f"{series[i].name} and {series[j].name} {cause}{where}"
+            text = f"{series[i].label} and {series[j].label} {cause}{where}"
             notes.append(Note(f"{text}, so their difference has no interval."))
     return notes
 
 
 def _summary(outcome: Outcome, options: Options) -> str:
-    span, areas = outcome.found.span, outcome.areas
-    noun = "AUC" if span.is_whole else f"raw partial AUC ({span})"
-    names = outcome.ranking if len(areas) > 2 else list(areas)
+    span, areas = outcome.found.span, outcome.labelled(outcome.areas)
+    noun = "AUC" if span.is_whole else f"raw partial AUC ({writeup.span_text(span)})"
+    names = list(map(outcome.label, outcome.ranking) if len(areas) > 2 else areas)
     values = series(f"{formats.proportion(areas[x].estimate or 0)} for {x}" for x in names)
     if len(areas) > 2:
         return f"From the best to the worst, the {noun} is {values}."
@@ -73,13 +74,19 @@ def _overall_estimate(outcome: Outcome, options: Options) -> dict[str, Estimate]
     return {"overall": replace(found, text=text, limits_text=overall_statistic(test))}
 
 
-def _overlay(found: Comparison, level: float) -> Figure:
+def _overlay(outcome: Outcome, level: float) -> Figure:
+    """A legend's fields stand for a whole AUC wherever the curve goes, so partial ones stay out."""
+    found = outcome.found
     series, span = found.panel.series, found.span
     curves = {
         each.name: empirical.drawn_roc(marker.curve, level)
         for each, marker in zip(series, found.markers, strict=True)
     }
-    figure = roc_figure("roc", "ROC curves", "", curves, "")
+    areas = outcome.areas if span.is_whole else {}
+    caption = area_caption(areas.values())
+    figure = roc_figure(
+        "roc", "ROC curves", "", curves, caption, areas=areas, shown_as=found.panel.labels
+    )
     figure = with_rules(figure, {each.name: each.sample for each in series})
     if span.is_whole:
         return figure
@@ -87,7 +94,8 @@ def _overlay(found: Comparison, level: float) -> Figure:
     if span.focus == "sensitivity":
         x, y = y, (span.low, span.high)
     shade = Band(np.array(x), np.full(2, y[0]), np.full(2, y[1]), GUIDE, is_summary=True)
-    return replace(figure, marks=[shade, *figure.marks], about_bands=f"Shaded: {span}.")
+    about_shade = f"Shaded: {writeup.span_text(span)}."
+    return replace(figure, marks=[shade, *figure.marks], about_bands=about_shade)
 
 
 def _area_key(span: Span) -> str:
@@ -108,27 +116,26 @@ def _estimates(outcome: Outcome, mcclish: Rows) -> dict[str, Estimate]:
     estimates = {f"{_area_key(span)}[{name}]": each for name, each in outcome.areas.items()}
     for procedure, rows in outcome.tests.items():
         for pair, each in rows.items():
-            each = replace(
-                each, label=f"{noun} difference" + (f" ({pair})" if len(outcome.pairs) > 1 else "")
-            )
+            which = f" ({outcome.label(pair)})" if len(outcome.pairs) > 1 else ""
+            each = replace(each, label=f"{noun} difference{which}")
             estimates.setdefault(_pair_key(outcome, procedure), each)
             estimates[_pair_key(outcome, procedure, pair)] = each
     return estimates | {f"pauc_mcclish[{name}]": each for name, each in mcclish.items()}
 
 
 def _accuracy_section(outcome: Outcome, mcclish: Rows, options: Options) -> Section:
-    areas, span = outcome.areas, outcome.found.span
+    areas, span = outcome.labelled(outcome.areas), outcome.found.span
     noun, table = "AUC", estimates_table(areas, "")
     if not span.is_whole:
         rows = {f"{name}, raw": each for name, each in areas.items()}
-        rows |= {f"{name}, McClish": each for name, each in mcclish.items()}
+        rows |= {f"{name}, McClish": each for name, each in outcome.labelled(mcclish).items()}
         noun = "raw partial AUC"
-        table = estimates_table(rows, span_note(span), f"Partial AUC, {span}")
+        table = estimates_table(rows, span_note(span), span_title(span), key="partial-auc")
     blocks: list[Block] = [
-        _overlay(outcome.found, options.level),
+        _overlay(outcome, options.level),
         table,
         forest.areas_forest(areas, noun, span),
-        forest.differences_forest(outcome.tests["main"], noun, options.margin),
+        forest.differences_forest(outcome.labelled(outcome.tests["main"]), noun, options.margin),
     ]
     return Section("Accuracy", blocks)
 
@@ -141,7 +148,9 @@ def run(panel: Panel | Screen, options: Options, progress: Progress) -> Result:
     mcclish = {} if span.is_whole else {n: partial.rescaled(x, span)[1] for n, x in areas.items()}
     estimates = _overall_estimate(outcome, options) | _estimates(outcome, mcclish)
     headline = _pair_key(outcome, "main") if len(areas) == 2 else "overall"
-    what = f"{panel.series[0].sample.marker} by {panel.group}" if panel.group else series(areas)
+    what = series(panel.labels.values())
+    if panel.group:
+        what = f"{panel.series[0].sample.marker_label} by {vocabulary.label(panel.group)}"
     return Result(
         title=f"Comparison of {what}",
         summary=_summary(outcome, options),
@@ -182,4 +191,5 @@ ANALYSIS = Analysis(
     rehearse=resampling.rehearse,
     is_quick=is_quick,
     needs_kernels=lambda options: bool(options.resampling),
+    main=(MAIN_TABLE, "roc"),
 )

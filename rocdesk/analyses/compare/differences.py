@@ -57,6 +57,19 @@ class Outcome:
         first, second = (self.found.panel.series[index].name for index in self.pairs[pair])
         return first, second
 
+    def member_labels(self, pair: str) -> tuple[str, str]:
+        first, second = (self.found.panel.series[index].label for index in self.pairs[pair])
+        return first, second
+
+    def label(self, name: str) -> str:
+        """What a reader sees for a curve or a pair."""
+        if name in self.areas:
+            return self.found.panel.labels[name]
+        return " − ".join(self.member_labels(name))
+
+    def labelled(self, rows: Rows) -> Rows:
+        return {self.label(name): each for name, each in rows.items()}
+
 
 def _tested(
     contrast: Contrast, options: Options, method: Method, procedure: Procedure | None = None

@@ -18,6 +18,7 @@ from rocdesk.errors import InputError
 from rocdesk.models.core.spans import Span
 from rocdesk.models.ranks import comparison, empirical
 from rocdesk.options import option
+from rocdesk.results import vocabulary
 from rocdesk.results.formats import counted, interval_heading, percent
 from rocdesk.results.tree import Estimate, Note, Result, Section, SheetColumn
 from rocdesk.task import Progress
@@ -66,8 +67,8 @@ def _methods(screen: Screen) -> str:
         writeup.coding(screen.status),
         writeup.directions(screen.signs),
         gaps
-        and "Each marker was analysed in the subjects for whom both it and disease status were "
-        "known.",
+        and f"Each marker was analysed in the subjects for whom both it and {writeup.the_status()} "
+        "were known.",
         empirical_text.ESTIMATED,
         "Markers were ranked by the two-sided test against an AUC of 0.5 that goes with their "
         "interval, and p values were adjusted to control the false discovery rate (Benjamini and "
@@ -84,7 +85,9 @@ def _discoveries(rates: Floats, level: float, verb: str) -> str:
 
 def _findings(screen: Screen, areas: dict[str, Estimate], rates: Floats, level: float) -> str:
     best = list(areas.items())[:_MOST_NAMED]
-    texts = [f"{name}, with an AUC of {writeup.stated(auc)}" for name, auc in best]
+    texts = [
+        f"{vocabulary.label(name)}, with an AUC of {writeup.stated(auc)}" for name, auc in best
+    ]
     unusable = len(screen.columns) - len(areas)
     return writeup.paragraph(
         writeup.included(screen.n),
@@ -100,10 +103,15 @@ def run(screen: Screen, options: Options | CompareOptions, progress: Progress) -
     level = options.level
     found = _areas(screen, options, progress)
     unusable = [name for name in screen.columns if name not in found]
-    reason = f"too few values in a group, or no variation: {listed(unusable)}"
+    reason = "too few values in a group, or no variation"
     if not found:
-        raise InputError(f"No marker can be analysed. Each has {reason}. Pick other columns.")
+        raise InputError(
+            f"No marker can be analysed. Each has {reason}: {listed(unusable)}. Pick other columns."
+        )
+    left_out = listed([vocabulary.label(name) for name in unusable])
     areas = {name: auc for name, (auc, _, _) in found.items()}
+    labelled = {vocabulary.label(name): auc for name, auc in areas.items()}
+    control_name, case_name = vocabulary.groups()
     value, lower, upper, p, controls, cases = np.array(
         [(a.estimate, a.lower, a.upper, a.p_value, *sizes) for a, *sizes in found.values()]
     ).T
@@ -111,17 +119,17 @@ def run(screen: Screen, options: Options | CompareOptions, progress: Progress) -
     table = long_table(
         "Accuracy of each marker",
         [
-            ("Marker", SheetColumn(texts=list(found))),
-            ("Controls", SheetColumn(controls, "count")),
-            ("Cases", SheetColumn(cases, "count")),
+            ("Marker", SheetColumn(texts=list(labelled))),
+            (control_name, SheetColumn(controls, "count")),
+            (case_name, SheetColumn(cases, "count")),
             ("AUC", SheetColumn(value)),
             (interval_heading(level, "confidence"), SheetColumn(lower, upper=upper)),
             ("p", SheetColumn(p, "p")),
             ("False discovery rate", SheetColumn(rates, "p")),
         ],
-        "Each p is two-sided, against an AUC of 0.5, and the false discovery rate is Benjamini "
-        "and Hochberg's. An AUC below 0.5 points the other way. The intervals do not allow for "
-        "selection: the best markers will do less well in new subjects. "
+        "Each p value is two-sided, against an AUC of 0.5, and the false discovery rate is "
+        "Benjamini and Hochberg's. An AUC below 0.5 indicates the opposite direction. The "
+        "intervals do not allow for selection, so the best markers' AUCs are optimistic. "
         + interval_methods.note(areas.values()),
         ranked=True,
     )
@@ -132,11 +140,11 @@ def run(screen: Screen, options: Options | CompareOptions, progress: Progress) -
         headline=None,
         sections=[
             Section(
-                "Accuracy", [replace(table, is_summary=True), areas_forest(areas, "AUC", Span())]
+                "Accuracy", [replace(table, is_summary=True), areas_forest(labelled, "AUC", Span())]
             )
         ],
         warnings=(
-            [Note(f"Left out {counted(len(unusable), 'marker')} with {reason}.")]
+            [Note(f"Left out {counted(len(unusable), 'marker')} with {reason}: {left_out}.")]
             if unusable
             else []
         ),

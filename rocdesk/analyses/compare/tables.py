@@ -6,16 +6,21 @@ from dataclasses import replace
 from rocdesk.analyses.compare.differences import Outcome, Rows, adjusted, non_inferior
 from rocdesk.analyses.compare.options import ADJUSTMENTS, RELATIONS, RESAMPLING, Options
 from rocdesk.analyses.compare.text import overall_statistic
+from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.shared.tables import by_columns, interval_columns, with_methods
 from rocdesk.results import formats
 from rocdesk.results.tree import Block, Cell, Estimate, Note, Number, Section, Table
+
+MAIN_TABLE = "Differences"
 
 
 def _chance(estimate: Estimate, options: Options) -> Cell:
     """A share of the draws can show no more certainty than there are draws."""
     step = max(1 / options.replicates, 0.001)
     if (chance := estimate.probability_positive) is not None and not step <= chance <= 1 - step:
-        return f">{1 - step:.3f}" if chance > 0.5 else f"<{step:.3f}"
+        return (
+            f">{formats.proportion(1 - step)}" if chance > 0.5 else f"<{formats.proportion(step)}"
+        )
     return Number(chance, "proportion")
 
 
@@ -82,14 +87,20 @@ def _overall_note(outcome: Outcome, options: Options) -> Note:
 
 def _alternative(options: Options) -> str:
     relation = RELATIONS[options.alternative]
-    return f"Each p is for the alternative that the first area {relation} the second."
+    return f"Each p value is for the alternative that the first area {relation} the second."
 
 
 def _main_table(outcome: Outcome, options: Options) -> Table:
     is_paired = outcome.found.panel.paired
-    design = "The same subjects give every curve." if is_paired else "The groups are independent."
-    note = f"{design} {_alternative(options)}"
-    return _differences_table("Differences", outcome.tests["main"], note, options)
+    noun = f"raw partial AUC over {writeup.span_text(options.span)}" if options.span else "AUC"
+    design = "in the same subjects" if is_paired else "between independent groups"
+    sides = (
+        "The p values are two-sided."
+        if options.alternative == "different"
+        else _alternative(options)
+    )
+    note = f"Differences in {noun}, {design}. {sides}"
+    return _differences_table(MAIN_TABLE, outcome.labelled(outcome.tests["main"]), note, options)
 
 
 def differences_section(outcome: Outcome, options: Options) -> Section:
@@ -102,8 +113,9 @@ def differences_section(outcome: Outcome, options: Options) -> Section:
             if name == "bootstrap"
             else "draws of the subjects' weights."
         )
-        blocks.append(_differences_table(RESAMPLING[name], outcome.tests[name], note, options))
-    if rows := outcome.tests.get("margin"):
-        note = _margin_note(next(iter(outcome.areas)), rows, options)
+        rows = outcome.labelled(outcome.tests[name])
+        blocks.append(_differences_table(RESAMPLING[name], rows, note, options))
+    if rows := outcome.labelled(outcome.tests.get("margin", {})):
+        note = _margin_note(outcome.found.panel.series[0].label, rows, options)
         blocks.append(_differences_table("Non-inferiority", rows, note, options))
     return Section("Differences", blocks)

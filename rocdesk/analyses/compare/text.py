@@ -10,7 +10,7 @@ from rocdesk.analyses.framework.writeup import paragraph, sentence, stated
 from rocdesk.analyses.shared.sentences import empirical
 from rocdesk.data.text.lists import series
 from rocdesk.models.core.spans import Span
-from rocdesk.results import formats
+from rocdesk.results import formats, vocabulary
 
 _MOST_PAIRS = 6
 _RESAMPLING = {"bootstrap": "bootstrap", "bayesian-bootstrap": "Bayesian bootstrap"}
@@ -58,11 +58,11 @@ def methods(outcome: Outcome, options: Options) -> str:
     panel, span, count = outcome.found.panel, options.span, f"{options.replicates:,}"
     return paragraph(
         writeup.panel_design(panel, options.subject),
-        "All tests were compared in the same subjects."
-        if panel.paired
-        else f"Accuracy was compared between the independent groups defined by {panel.group}.",
         empirical.ESTIMATED,
         span and empirical.partial_area(span),
+        f"Areas were compared between the independent groups of {vocabulary.label(panel.group)}."
+        if panel.group
+        else "Areas were compared in the same subjects.",
         _differences(outcome, options),
         _multiplicity(outcome, options),
         "bootstrap" in options.resampling
@@ -71,7 +71,7 @@ def methods(outcome: Outcome, options: Options) -> str:
         "bayesian-bootstrap" in options.resampling
         and f"Equal-tailed credible intervals for differences came from {count} draws of the "
         "Bayesian bootstrap (Rubin, 1981).",
-        options.margin and _non_inferiority(options, next(iter(outcome.areas))),
+        options.margin and _non_inferiority(options, panel.series[0].label),
     )
 
 
@@ -81,9 +81,9 @@ def _areas(outcome: Outcome, span: Span | None) -> str:
     by_name = {each.name: each for each in panel.series}
     names = outcome.ranking if len(by_name) > 2 else list(by_name)
     texts = [
-        f"{text} for {each.name}"
+        f"{text} for {each.label}"
         + (
-            f" ({each.sample.cases.size:,} cases, {each.sample.controls.size:,} controls)"
+            f" ({writeup.group_sizes(each.sample.cases.size, each.sample.controls.size)})"
             if not panel.paired
             else ""
         )
@@ -93,9 +93,10 @@ def _areas(outcome: Outcome, span: Span | None) -> str:
             strict=True,
         )
     ]
-    marker = f" of {panel.series[0].sample.marker}" if not panel.paired else ""
-    noun = f"raw partial AUC{marker} over {span}" if span else f"AUC{marker}"
-    return f"The {noun}{f', by {panel.group},' if not panel.paired else ''} was {series(texts)}."
+    marker = f" of {panel.series[0].sample.marker_label}" if not panel.paired else ""
+    noun = f"raw partial AUC{marker} over {writeup.span_text(span)}" if span else f"AUC{marker}"
+    by = f", by {vocabulary.label(panel.group)}," if panel.group else ""
+    return f"The {noun}{by} was {series(texts)}."
 
 
 def _overall_name(test: Mapping[str, Any]) -> str:
@@ -120,7 +121,7 @@ def _overall(test: Mapping[str, Any]) -> str:
 
 
 def _difference(outcome: Outcome, pair: str) -> str:
-    return "the difference ({} minus {})".format(*outcome.members(pair))
+    return "the difference ({} minus {})".format(*outcome.member_labels(pair))
 
 
 def _shown(outcome: Outcome, most: int) -> list[str]:
@@ -136,14 +137,21 @@ def _pairs(outcome: Outcome, options: Options) -> str:
     p_values, alpha = adjusted(rows, options), round(1 - options.level, 9)
     is_adjusted = len(rows) > 1 and options.adjust != "none"
     test = "" if options.alternative == "different" else "in a one-sided test"
-    differences = "; ".join(
-        f"{_difference(outcome, name)} was {stated(rows[name], test=test)}" for name in shown
-    )
+    values = {name: stated(rows[name], test=test, named=name == shown[0]) for name in shown}
+    if len(shown) == 1:
+        differences = f"{_difference(outcome, shown[0])} was {values[shown[0]]}"
+    else:
+        differences = "the difference was " + series(
+            "{} for {} minus {}".format(values[name], *outcome.member_labels(name))
+            for name in shown
+        )
     texts = [sentence(f"without adjustment, {differences}" if is_adjusted else differences)]
     tested = [name for name in shown if rows[name].p_value is not None]
     if is_adjusted and tested:
         clauses = (
-            "{} for {} against {}".format(formats.p_clause(p_values[name]), *outcome.members(name))
+            "{} for {} against {}".format(
+                formats.p_clause(p_values[name]), *outcome.member_labels(name)
+            )
             for name in tested
         )
         texts.append(f"After adjustment for multiple comparisons, {series(clauses)}.")
@@ -176,7 +184,7 @@ def _margin(outcome: Outcome, options: Options) -> str:
     is_adjusted = len(rows) > 1 and options.adjust != "none"
     texts = []
     for name, each in rows.items():
-        claim = "Non-inferiority of {} to {}".format(*outcome.members(name))
+        claim = "Non-inferiority of {} to {}".format(*outcome.member_labels(name))
         if each.p_value is None:
             texts.append(f"{claim} could not be tested.")
             continue
@@ -193,9 +201,11 @@ def findings(outcome: Outcome, options: Options) -> str:
     overall = outcome.overall_test(options.classical)
     return paragraph(
         writeup.included(outcome.found.panel.n),
-        overall and _overall(overall),
-        _areas(outcome, options.span),
-        _pairs(outcome, options),
-        _resampled(outcome, options),
-        options.margin and _margin(outcome, options),
+        writeup.inseparable(
+            _areas(outcome, options.span),
+            overall and _overall(overall),
+            _pairs(outcome, options),
+            _resampled(outcome, options),
+            options.margin and _margin(outcome, options),
+        ),
     )

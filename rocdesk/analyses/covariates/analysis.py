@@ -86,6 +86,7 @@ def _adjusted(
     auc, roc, draws = regression.adjusted_roc(fit, sample, level, options.seed, progress)
     auc = without_false_certainty(auc, sample.pooled)
     curves = {"Adjusted": roc, "Pooled": replace(plain.roc, cutoffs=roc.cutoffs)}
+    areas = {"Adjusted": auc, "Pooled": overall}
     note = (
         "The adjusted curve judges each case against controls with the same covariates; it is "
         "the accuracy of covariate-specific cut-offs. The pooled one, by Bayesian bootstrap, "
@@ -102,8 +103,9 @@ def _adjusted(
             figures.POSTERIOR_MEAN,
             about_bands=band_caption(level),
             bands=True,
+            areas=areas,
         ),
-        estimates_table({"Adjusted": auc, "Pooled": overall}, note),
+        estimates_table(areas, note),
     ]
     return {"adjusted_auc": auc, "pooled_auc": overall}, draws, Section(title, blocks)
 
@@ -133,8 +135,11 @@ def run(plan: Plan, options: Options, progress: Progress) -> Result:
     conditional = Conditional(
         posterior.draws, fit.terms, fit.scored.scale, sample.pooled.sign, fit.ties
     )
-    accuracies, at_points = figures.at_points(conditional, points, grid, options, progress)
-    by_quantity = tables.point_estimates(points, posterior, accuracies, level)
+    areas = tables.point_areas(points, posterior, level)
+    accuracies, curves, distributions = figures.at_points(
+        conditional, points, areas, grid, options, progress
+    )
+    by_quantity = tables.point_estimates(points, areas, accuracies, level)
     estimates = {key: each for found in by_quantity.values() for key, each in found.items()}
     overall, overall_draws, adjusted = _adjusted(fit, points, options, progress)
     estimates |= overall
@@ -172,7 +177,7 @@ def run(plan: Plan, options: Options, progress: Progress) -> Result:
     table = tables.points_table(
         points, by_quantity, positive_rule(sample.pooled), options.min_specificity
     )
-    covariates = ", ".join(each.name for each in sample.covariates)
+    covariates = ", ".join(each.label for each in sample.covariates)
     details = {
         **mixture_tables.sampler_details(posterior, fit.scored, model.is_mixture),
         **criteria,
@@ -182,17 +187,19 @@ def run(plan: Plan, options: Options, progress: Progress) -> Result:
         ],
     }
     return Result(
-        title=f"ROC regression of {sample.pooled.marker} on {covariates}",
+        title=f"ROC regression of {sample.pooled.marker_label} on {covariates}",
         summary=summary,
         estimates=estimates,
         headline=headline,
         sections=[
             Section("Accuracy at chosen values", [table, *comparison]),
-            *along,
+            # The first figure is a manuscript's: the AUC along a covariate, or else the curves.
+            *(along or [curves]),
             Section("At any covariate value", [figures.explorer(conditional, points, grid, level)]),
             adjusted,
             *means,
-            *at_points,
+            *([curves] if along else []),
+            distributions,
             sampling.convergence_section(posterior.run, names),
             checks,
             *sensitivity,
@@ -230,4 +237,5 @@ ANALYSIS = Analysis(
     is_quick=lambda plan, options: False,
     explore=figures.explore,
     unused=Options.unused,
+    main=(tables.MAIN_TABLE,),
 )

@@ -11,6 +11,7 @@ from rocdesk.analyses.covariates.points import Points
 from rocdesk.analyses.covariates.support import Support, extrapolation
 from rocdesk.analyses.shared.figures.roc import (
     GROUPS,
+    area_caption,
     band_caption,
     banded,
     density_axis,
@@ -23,9 +24,9 @@ from rocdesk.models.core.curves import Curve, Distribution, Grid, Roc
 from rocdesk.models.covariates.conditional import Accuracy, Conditional
 from rocdesk.models.covariates.regression import Point
 from rocdesk.models.intervals.credible import posterior_estimate
-from rocdesk.results import formats
+from rocdesk.results import formats, vocabulary
 from rocdesk.results.figures import Axis, Figure, Mark, summaries
-from rocdesk.results.tree import Explorer, Note, Section, Selector, Slider
+from rocdesk.results.tree import Estimate, Explorer, Note, Section, Selector, Slider
 from rocdesk.task import Progress, in_parallel
 
 # Draws behind the curves and tables at each reported point; the AUC uses every draw.
@@ -44,6 +45,7 @@ def _point_figures(
     label: str,
     gap: str,
     roc: Roc,
+    auc: Estimate,
     distributions: Sequence[Distribution],
     rule: str,
     axis: Axis,
@@ -55,14 +57,16 @@ def _point_figures(
 
     def both(curves: Sequence[Curve]) -> list[Mark]:
         return summaries(
-            mark for g, curve in enumerate(curves) for mark in banded(curve, g, GROUPS[g])
+            mark
+            for g, curve in enumerate(curves)
+            for mark in banded(curve, g, GROUPS[g], vocabulary.groups()[g])
         )
 
     densities = [each.density for each in distributions if each.density]
     top = 1.05 * max(each.upper.max() for each in densities) or 1.0
     cdfs = both([each.cdf for each in distributions])
     figures = (
-        roc_figure(f"roc-{key}", f"ROC curve{where}", rule, {"": roc}, caption),
+        roc_figure(f"roc-{key}", f"ROC curve{where}", rule, {"": roc}, caption, areas={"": auc}),
         Figure(
             f"cdf-{key}",
             f"Distribution functions{where}",
@@ -91,10 +95,10 @@ def explore(state: Mapping[str, Any], values: Mapping[str, Any]) -> list[Figure 
     gap = extrapolation(point, [Support(**each) for each in state["supports"]])
     axis = marker_axis(state["marker"], grid)
     distributions = model.distributions(point, grid, level)
-    curve, _, densities = _point_figures(
-        "explorer", "", gap, roc, distributions, state["rule"], axis, level
-    )
     auc = posterior_estimate("AUC", accuracy.auc, level)
+    curve, _, densities = _point_figures(
+        "explorer", "", gap, roc, auc, distributions, state["rule"], axis, level
+    )
     text = "{} ({})".format(*formats.headline(auc)) + f", from {accuracy.auc.size} stored draws."
     return [
         Note(text + (f" Extrapolation: {gap}." if gap else "")),
@@ -128,9 +132,31 @@ def explorer(model: Conditional, points: Points, grid: Grid, level: float) -> Ex
     return Explorer(controls, state, explore(state, {each.name: each.value for each in controls}))
 
 
+def _together(points: Points, rocs: Sequence[Roc], areas: Sequence[Estimate]) -> Figure:
+    labels = {
+        points.curve_name(each, points.named) + points.mark(each): points.marked_label(each)
+        for each in points.reported
+    }
+    return roc_figure(
+        "roc-together",
+        "ROC curves",
+        positive_rule(points.sample.pooled),
+        dict(zip(labels, rocs, strict=True)),
+        area_caption(areas) + points.held(points.named),
+        areas=dict(zip(labels, areas, strict=True)),
+        shown_as=labels,
+    )
+
+
 def at_points(
-    model: Conditional, points: Points, grid: Grid, options: Options, progress: Progress
-) -> tuple[list[Accuracy], list[Section]]:
+    model: Conditional,
+    points: Points,
+    areas: Sequence[Estimate],
+    grid: Grid,
+    options: Options,
+    progress: Progress,
+) -> tuple[list[Accuracy], Section, Section]:
+    """`areas` are the AUCs at the reported points. The sections show curves and distributions."""
     reported, sample, level = points.reported, points.sample.pooled, options.level
     drawn = evenly_spaced(len(reported), _MOST_DRAWN_POINTS)
     some, fewer = model.thinned(POINT_DRAWS), model.thinned(PROFILE_DRAWS)
@@ -146,23 +172,18 @@ def at_points(
     triples = [
         _point_figures(
             points.key(reported[i]), points.label(reported[i]),
-            extrapolation(reported[i], points.supports), rocs[i], both, rule, axis, level,
+            extrapolation(reported[i], points.supports), rocs[i], areas[i], both, rule, axis, level,
         )
         for i, both in zip(drawn, in_parallel(distributions, drawn, progress), strict=True)
     ]  # fmt: skip
     curves, cdfs, densities = map(list, zip(*triples, strict=True))
     if 1 < len(reported) <= _MOST_OVERLAID:
-        named = {points.marked_label(p): roc for p, roc in zip(reported, rocs, strict=True)}
-        curves.insert(
-            0,
-            roc_figure(
-                "roc-together", "ROC curves", rule, named, points.held(points.named).strip()
-            ),
-        )
-    return list(accuracies), [
+        curves.insert(0, _together(points, rocs, areas))
+    return (
+        list(accuracies),
         Section("ROC curves at chosen values", curves),
         Section(
             "Distributions at chosen values",
             [f for pair in zip(cdfs, densities, strict=True) for f in pair],
         ),
-    ]
+    )

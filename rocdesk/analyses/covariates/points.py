@@ -17,6 +17,7 @@ from rocdesk.analyses.covariates.support import (
 )
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.covariates import Covariate, CovariateSample
+from rocdesk.data.samples.two_groups import value_text
 from rocdesk.data.text.lists import listed
 from rocdesk.data.text.numbers import category_key, parse_number
 from rocdesk.errors import InputError
@@ -99,12 +100,17 @@ class Points:
 
     def label(self, point: Point, covariates: Sequence[Covariate] | None = None) -> str:
         shown = self.named if covariates is None else covariates
-        return ", ".join(f"{each.name} = {each.text(point[each.name])}" for each in shown)
+        return ", ".join(value_text(each.name, each.text(point[each.name])) for each in shown)
+
+    def curve_name(self, point: Point, covariates: Sequence[Covariate]) -> str:
+        """As `label`, but with the columns' real names: saved edits find a curve by it."""
+        return ", ".join(f"{each.name} = {each.text(point[each.name])}" for each in covariates)
+
+    def mark(self, point: Point) -> str:
+        return " (extrapolation)" if extrapolation(point, self.supports) else ""
 
     def marked_label(self, point: Point) -> str:
-        return self.label(point) + (
-            " (extrapolation)" if extrapolation(point, self.supports) else ""
-        )
+        return self.label(point) + self.mark(point)
 
     def key(self, point: Point) -> str:
         return ",".join(f"{each.name}={each.text(point[each.name])}" for each in self.named)

@@ -9,9 +9,9 @@ from rocdesk.analyses.covariates.figures import POSTERIOR_MEAN, PROFILE_DRAWS
 from rocdesk.analyses.covariates.options import Options
 from rocdesk.analyses.covariates.points import Points
 from rocdesk.analyses.covariates.support import covered_range, extrapolation
+from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.thinning import stride
 from rocdesk.analyses.shared.figures.roc import (
-    GROUPS,
     band_caption,
     banded,
     level_line,
@@ -26,7 +26,7 @@ from rocdesk.models.covariates.conditional import Conditional
 from rocdesk.models.covariates.design import covariate_scale
 from rocdesk.models.covariates.regression import Point, RegressionFit
 from rocdesk.models.intervals.credible import limits
-from rocdesk.results import figures, formats
+from rocdesk.results import figures, formats, vocabulary
 from rocdesk.results.figures import GUIDE, Axis, Figure, Mark, summaries
 from rocdesk.results.tree import Section
 from rocdesk.task import Progress, in_parallel
@@ -38,12 +38,15 @@ _LOG_FLOOR = 1e-30  # a mixture has some mass below zero, which a log axis canno
 
 
 def _lines(points: Points) -> tuple[list[Covariate], dict[str, Point]]:
-    """The category that splits a figure, if one of few levels is reported, and its points."""
+    """The category that splits a figure, if one of few levels is reported, and its points.
+
+    The points are by the names of their curves.
+    """
     for each in points.named:
         levels = list(dict.fromkeys(point[each.name] for point in points.reported))
         if each.levels and 1 < len(levels) <= _MOST_LINES:
             split = [{**points.typical, each.name: level} for level in levels]
-            return [each], {points.label(point, [each]): point for point in split}
+            return [each], {points.curve_name(point, [each]): point for point in split}
     return [], {"": points.typical}
 
 
@@ -66,8 +69,10 @@ class _Profile:
 def _gap_caption(points: Points, name: str, path: Sequence[Point], group: int | None = None) -> str:
     known = [each for each in points.supports if group in (None, each.group)]
     x = [point[name] for point in path if extrapolation(point, known)]
-    span = f"{formats.general(min(x), 3)} and {formats.general(max(x), 3)}" if x else ""
-    return f" Between {span} a group has no data: extrapolation." if x else ""
+    if not x:
+        return ""
+    span = f"{formats.general(min(x), 3)} and {formats.general(max(x), 3)}"
+    return f" Between {vocabulary.with_unit(span, name)} a group has no data: extrapolation."
 
 
 def _accuracy_section(
@@ -76,6 +81,7 @@ def _accuracy_section(
     points, covariate = profile.points, profile.covariate
     min_specificity, level = options.min_specificity, options.level
     name, marker = covariate.name, points.sample.pooled.marker
+    cutoff_label = ", ".join(filter(None, ("Cut-off", vocabulary.current().units.get(marker))))
     split, lines = _lines(points)
     marks: dict[str, list[Mark]] = {"auc": [], "partial_auc": [], "youden": [], "cutoff": []}
     visited: list[Point] = []
@@ -90,7 +96,9 @@ def _accuracy_section(
             if quantity == "cutoff" and marker_range.log:
                 draws = np.maximum(draws, _LOG_FLOOR)
             middle = np.median(draws, axis=1) if quantity == "cutoff" else draws.mean(axis=1)
-            drawn += banded(Curve(x, middle, *limits(draws, level)), style, label)
+            drawn += banded(
+                Curve(x, middle, *limits(draws, level)), style, label, points.label(start, split)
+            )
     seen = [point[name] for point in visited]
     marks["auc"].insert(0, level_line(min(seen), max(seen), 0.5))
     lowest = min(mark.lower.min() for mark in marks["auc"] if isinstance(mark, figures.Band))
@@ -98,35 +106,38 @@ def _accuracy_section(
     where = points.held([covariate, *split]) + _gap_caption(points, name, visited)
     caption = POSTERIOR_MEAN + where
     axes = {
-        "auc": (Axis("AUC", (min(0.4, float(lowest)), 1)), caption),
+        "auc": ("AUC", Axis("AUC", (min(0.4, float(lowest)), 1)), caption),
         "partial_auc": (
+            "Partial AUC",
             Axis("Partial AUC", (0, width)),
-            f"Raw area at specificities from {min_specificity:g} to 1. {caption}",
+            f"Raw area at specificities {writeup.rate_range(min_specificity, 1)}. {caption}",
         ),
         "youden": (
+            "Youden index",
             Axis("Youden index", (0, 1)),
             f"The largest sensitivity + specificity − 1. {caption}",
         ),
         "cutoff": (
-            replace(marker_range, label="Cut-off"),
-            f"The value of {marker} that reaches the Youden index. "
+            "Cut-off",
+            replace(marker_range, label=cutoff_label),
+            f"The value of {vocabulary.label(marker)} that reaches the Youden index. "
             + "The posterior median."
             + where,
         ),
     }
     return Section(
-        f"Accuracy by {name}",
+        f"Accuracy by {covariate.label}",
         [
             Figure(
                 f"{key}-by-{name}",
-                f"{axis.label} by {name}",
-                Axis(name),
+                f"{noun} by {covariate.label}",
+                Axis(vocabulary.label_and_unit(name)),
                 axis,
                 summaries(marks[key]),
                 text,
                 about_bands=band_caption(level),
             )
-            for key, (axis, text) in axes.items()
+            for key, (noun, axis, text) in axes.items()
         ],
     )
 
@@ -166,22 +177,22 @@ def _mean_figure(
             in_parallel(lambda point: model.means(point, group, scores), path, progress)
         )
         means = np.maximum(means, _LOG_FLOOR) if axis.log else means
-        curves += banded(posterior_curve(x, means, level), style, label)
+        curves += banded(posterior_curve(x, means, level), style, label, points.label(start, split))
     unused = [each for each in points.sample.covariates if group not in each.groups]
     caption = POSTERIOR_MEAN + points.held([covariate, *split, *unused])
     caption += _gap_caption(points, name, visited, group)
     if step > 1:
         caption += f" One subject in {step} is drawn."
-    title = f"{GROUPS[group]}: mean by {name}"
+    group_name = vocabulary.groups()[group]
     return Figure(
         f"mean-{GROUP_NAMES[group]}-by-{name}",
-        title,
-        Axis(name),
+        f"{group_name}: mean by {covariate.label}",
+        Axis(vocabulary.label_and_unit(name)),
         axis,
         dots + summaries(curves),
         caption,
         about_bands=band_caption(level),
-        qualifier=GROUPS[group],
+        qualifier=group_name,
     )
 
 

@@ -11,6 +11,7 @@ from rocdesk.data.samples.covariates import CovariateSample
 from rocdesk.data.samples.two_groups import GROUP_NAMES
 from rocdesk.errors import InputError
 from rocdesk.models.covariates.regression import Point
+from rocdesk.results import vocabulary
 
 # A stretch with no subject that is longer than this share of a group's range has no data.
 _GAP = 0.4
@@ -74,10 +75,13 @@ def extrapolation(point: Point, known: Sequence[Support]) -> str:
         key = each.covariate, each.group
         covered[key] = covered.get(key, False) or each.low <= point[each.covariate] <= each.high
     gaps = [
-        f"no {GROUP_NAMES[g]} at this {name}" for (name, g), inside in covered.items() if not inside
+        f"no {GROUP_NAMES[g]} at this {vocabulary.label(name)}"
+        for (name, g), inside in covered.items()
+        if not inside
     ]
     gaps += [
-        f"fewer than {FEWEST_IN_CATEGORY} {GROUP_NAMES[each.group]} with this {each.covariate}"
+        f"fewer than {FEWEST_IN_CATEGORY} {GROUP_NAMES[each.group]} with this "
+        + vocabulary.label(each.covariate)
         for each in known
         if each.thin
     ]

@@ -8,8 +8,7 @@ import numpy as np
 from rocdesk.analyses.covariates.options import MODELS, Options
 from rocdesk.analyses.covariates.points import Points
 from rocdesk.analyses.covariates.support import extrapolation
-from rocdesk.analyses.framework import interval_methods
-from rocdesk.analyses.shared.figures.roc import GROUPS
+from rocdesk.analyses.framework import interval_methods, writeup
 from rocdesk.analyses.shared.mixtures import tables
 from rocdesk.analyses.shared.mixtures.tables import prior_table
 from rocdesk.analyses.shared.rules import wording
@@ -22,19 +21,27 @@ from rocdesk.models.covariates.regression import WORTHWHILE_GAIN, Candidate, Mod
 from rocdesk.models.intervals.credible import posterior_estimate
 from rocdesk.models.intervals.separation import without_false_certainty
 from rocdesk.models.mixtures.posterior import Posterior
-from rocdesk.results import formats
+from rocdesk.results import formats, vocabulary
 from rocdesk.results.tree import Cell, Estimate, Number, Section, Table
+
+MAIN_TABLE = "by-covariate"
+
+
+def point_areas(points: Points, posterior: Posterior, level: float) -> list[Estimate]:
+    """The AUC at each reported point."""
+    areas = (posterior.auc(index, level) for index in range(len(points.reported)))
+    return [without_false_certainty(each, points.sample.pooled) for each in areas]
 
 
 def point_estimates(
-    points: Points, posterior: Posterior, accuracies: Sequence[Accuracy], level: float
+    points: Points, areas: Sequence[Estimate], accuracies: Sequence[Accuracy], level: float
 ) -> dict[str, dict[str, Estimate]]:
     """By quantity, then by JSON name. A cut-off is the posterior median; the rest are means."""
     found: dict[str, dict[str, Estimate]] = {"auc": {}, "pauc": {}, "youden": {}, "cutoff": {}}
-    for index, (point, each) in enumerate(zip(points.reported, accuracies, strict=True)):
+    for point, auc, each in zip(points.reported, areas, accuracies, strict=True):
         median = float(np.quantile(each.cutoff, 0.5, method="nearest"))
         own = {
-            "auc": without_false_certainty(posterior.auc(index, level), points.sample.pooled),
+            "auc": auc,
             "pauc": posterior_estimate("", each.partial_auc, level),
             "youden": posterior_estimate("", each.youden, level),
             "cutoff": replace(
@@ -73,14 +80,18 @@ def points_table(
         ]
         for point, *shares, cutoff in zip(points.reported, *columns, strict=True)
     ]
+    sample = points.sample.pooled
+    unit = "" if sample.levels else vocabulary.current().units.get(sample.marker, "")
     return Table(
         f"Accuracy, with {formats.interval_name(columns[1][0])}s",
-        ["", "AUC", "Partial AUC", "Youden index", "Cut-off"],
+        ["", "AUC", "Partial AUC", "Youden index", f"Cut-off, {unit}" if unit else "Cut-off"],
         rows,
-        f"The partial AUC is the raw area at specificities from {min_specificity:g} to 1, and so "
-        f"at most {1 - min_specificity:.6g}. The test is positive if {rule} the cut-off, which "
-        f"maximises the Youden index.{points.held(points.named)} "
+        f"The partial AUC is the raw area at specificities "
+        f"{writeup.rate_range(min_specificity, 1)} (at most {1 - min_specificity:.6g}). The test "
+        f"is positive if {rule} the cut-off, which maximises the Youden "
+        f"index.{points.held(points.named)} "
         + interval_methods.note(each for column in columns for each in column),
+        key=MAIN_TABLE,
     )
 
 
@@ -130,10 +141,15 @@ def comparison_table(
     gain = WORTHWHILE_GAIN if criterion == "waic" else WORTHWHILE_GAIN / 2
     return Table(
         f"Choice of curve, by {criterion.upper()}",
-        ["", *(f"{group}: {name}" for group in GROUPS for name in ("WAIC", "LPML")), "Chosen for"],
+        [
+            "",
+            *(f"{group}: {name}" for group in vocabulary.groups() for name in ("WAIC", "LPML")),
+            "Chosen for",
+        ],
         rows,
         f"Each group gets the simplest curve within {gain:g} of its best {criterion.upper()}. "
         "The intervals do not allow for this choice.",
+        key="choice-of-curve",
     )
 
 
@@ -152,10 +168,10 @@ def describe_terms(terms: Sequence[Term]) -> str:
                 "process": f"line plus Gaussian process of length scale {term.length:g}",
             }[term.kind]
             + bend
-            + (f", for each {term.by}" if term.by else "")
+            + (f", for each {vocabulary.label(term.by)}" if term.by else "")
         )
 
-    last = {term.covariate: term for term in terms}
+    last = {vocabulary.label(term.covariate): term for term in terms}
     return "; ".join(f"{name}: {kind(term)}" for name, term in last.items()) or "No covariates"
 
 
@@ -195,7 +211,10 @@ def _prior_table(options: Options, model: Model, posterior: Posterior) -> Table:
 def model_section(fit: RegressionFit, model: Model, options: Options) -> Section:
     rows = [
         ["Model", MODELS[model.name]],
-        *([name, describe_terms(terms)] for name, terms in zip(GROUPS, fit.terms, strict=True)),
+        *(
+            [name, describe_terms(terms)]
+            for name, terms in zip(vocabulary.groups(), fit.terms, strict=True)
+        ),
     ]
     sampler = {"gp": "Gibbs and Metropolis steps", "linear": "Independent draws"}.get(model.name)
     settings = tables.settings_table(

@@ -59,12 +59,13 @@ def _priors(fit: RegressionFit, options: Options) -> str:
         spread = (
             f"S diagonal, each term's variance inverse-Wishart on {prior.nu:g} degrees of freedom"
         )
-    return (
+    return paragraph(
         "The priors were, for each group: component coefficients Normal(m, S), with m ~ "
         f"Normal({prior.mu_m:g}, {prior.s_m:g}) for the intercept and Normal(0, "
         f"{prior.s_m * means[-1]:g}) otherwise, and {spread} with scale {prior.psi:g} for the "
         f"intercept and {prior.psi * spreads[-1]:g} otherwise; "
-        f"{mixture_text.precision_priors(prior)}. {mixture_text.PARAMETERS}"
+        f"{mixture_text.precision_priors(prior)}.",
+        mixture_text.PARAMETERS,
     )
 
 
@@ -74,24 +75,23 @@ def _sampling(fit: RegressionFit, options: Options) -> str:
         return f"Inference used {run.draws:,} independent draws from the exact posterior."
     is_gp = options.model == "gp"
     sampler = "Gibbs and Metropolis steps" if is_gp else mixture_text.sampler(fit.posterior)
-    return sampling.methods(run, options, sampler, "every covariate-specific AUC")
+    return sampling.methods(run, options, sampler)
 
 
 def methods(
     fit: RegressionFit, points: Points, options: Options, estimates: Mapping[str, Estimate]
 ) -> str:
     sample = points.sample
-    needed = "test result, disease status or covariate"
     adjusted = (
         "The covariate-adjusted ROC curve (Janes and Pepe, 2009) was estimated from the cases' "
         "placement values under the controls' model, with Bayesian bootstrap weights (Inácio de "
         "Carvalho and Rodríguez-Álvarez, 2022)."
     )
     return paragraph(
-        writeup.design(sample.pooled, needed, sample.n["excluded"]),
+        writeup.design(sample.pooled, excluded=sample.n["excluded"]),
         "The ROC curve and the area under it (AUC) were estimated as functions of "
-        f"{series(each.name for each in sample.covariates)}.",
-        f"The marker's distribution in each group was modelled as {_MODELS[options.model]}.",
+        f"{series(each.label for each in sample.covariates)}, with {sample.pooled.marker_label} in "
+        f"each group modelled as {_MODELS[options.model]}.",
         _terms(fit),
         options.choose
         and f"The flexibility of each group's curves was chosen by the {_CRITERIA[options.choose]}"
@@ -106,10 +106,8 @@ def methods(
         "adjusted_auc" in estimates and adjusted,
         "The pooled AUC, which ignores the covariates, was estimated by the Bayesian bootstrap "
         "(Gu et al., 2008).",
-        writeup.credible(
-            options.level,
-            "means (medians for cut-offs, which were chosen from these data by the Youden index)",
-        ),
+        writeup.credible(options.level),
+        "Cut-offs were chosen from these data by the Youden index, and are posterior medians.",
         mixture_text.CHECKS,
         mixture_text.sensitivity(options),
     )
@@ -149,17 +147,22 @@ def findings(
     criteria: Mapping[str, Any],
 ) -> str:
     """`areas` are the AUCs at the reported points."""
-    pooled = f"pooled AUC was {stated(estimates['pooled_auc'])}"
-    adjusted = estimates.get("adjusted_auc")
+    marker, pooled = points.sample.pooled.marker_label, estimates["pooled_auc"]
+    overall = f"The pooled AUC of {marker} was {stated(pooled)}."
+    if adjusted := estimates.get("adjusted_auc"):
+        first, second = writeup.in_turn([adjusted, pooled])
+        overall = (
+            f"The covariate-adjusted AUC of {marker} was {first}, and the pooled AUC {second}."
+        )
     reruns = {k: each for k, each in estimates.items() if k.endswith(("[tighter]", "[looser]"))}
     return paragraph(
         writeup.included(points.sample.n),
-        f"The covariate-adjusted AUC was {stated(adjusted)}, and the {pooled}."
-        if adjusted
-        else f"The {pooled}.",
-        _at_points(points, areas),
-        _difference(points, estimates.get("auc_difference"), fit.posterior.run.draws),
-        mixture_text.fit(criteria)
-        if options.model == "linear"
-        else mixture_text.findings(fit.posterior, criteria, areas, reruns),
+        writeup.inseparable(
+            overall,
+            _at_points(points, areas),
+            _difference(points, estimates.get("auc_difference"), fit.posterior.run.draws),
+            mixture_text.fit(criteria)
+            if options.model == "linear"
+            else mixture_text.findings(fit.posterior, criteria, areas, reruns),
+        ),
     )

@@ -7,12 +7,12 @@ from typing import Protocol
 
 from rocdesk.analyses.framework import writeup
 from rocdesk.arrays import Floats
-from rocdesk.data.samples.two_groups import Sample
+from rocdesk.data.samples.two_groups import Sample, value_text
 from rocdesk.data.table.table import Table
 from rocdesk.data.text.lists import series
 from rocdesk.errors import ChoiceNeeded, InputError
 from rocdesk.options import Option
-from rocdesk.results import formats, tree
+from rocdesk.results import formats, tree, vocabulary
 from rocdesk.results.figures import Figure
 from rocdesk.results.tree import Note, Result, Section
 from rocdesk.task import Progress
@@ -72,12 +72,16 @@ class Split:
         total["excluded"] += self.unplaced
         return dict(total)
 
+    @property
+    def label(self) -> str:
+        return vocabulary.label(self.column)
+
     def describe(self) -> str:
-        text = f"Split by {self.column} into {formats.counted(len(self.jobs), 'group')}."
+        text = f"Split by {self.label} into {formats.counted(len(self.jobs), 'group')}."
         return " ".join([text, *self.remarks])
 
     def run(self, progress: Progress) -> Result:
-        labels = {name: f"{self.column} = {name}" for name in (*self.jobs, *self.refusals)}
+        labels = {name: value_text(self.column, name) for name in (*self.jobs, *self.refusals)}
         results = {
             name: job.run(_Share(progress, labels[name], done, len(self.jobs)))
             for done, (name, job) in enumerate(self.jobs.items())
@@ -93,15 +97,18 @@ class Split:
             estimates |= {key + tag: each for key, each in result.estimates.items()}
             draws |= {key + tag: each for key, each in result.draws.items()}
             warnings += [replace(w, text=f"{labels[name]}: {w.text}") for w in result.warnings]
-            sections += _sections(labels[name], tag, result)
+            sections += _sections(labels[name], f"{self.column} = {name}", tag, result)
         return Result(
-            title=f"{next(iter(results.values())).title}, by {self.column}",
+            title=f"{next(iter(results.values())).title}, by {self.label}",
             summary="Each group is analysed on its own. This is no test of whether they differ.",
             estimates=estimates,
             headline=None,
             sections=sections,
             warnings=warnings,
-            details={labels[name]: {**each.details, "n": each.n} for name, each in results.items()},
+            details={
+                f"{self.column} = {name}": {**each.details, "n": each.n}
+                for name, each in results.items()
+            },
             methods=self._methods({labels[name]: each.methods for name, each in results.items()}),
             findings=writeup.paragraph(
                 *(
@@ -127,7 +134,7 @@ class Split:
                 holders.setdefault(each, []).append(label)
                 place = order.index(each) + 1
         return writeup.paragraph(
-            f"The analysis was run separately for each value of {self.column}, with no test of "
+            f"The analysis was run separately for each value of {self.label}, with no test of "
             "differences between these groups.",
             *self.remarks,
             *(
@@ -144,17 +151,22 @@ def _overview(column: str, results: Mapping[str, Result]) -> Iterator[Section]:
         if result.headline
     ]
     if rows:
-        yield Section("Overview", [tree.Table("", [column, "Estimate", "Interval"], rows)])
+        headings = [vocabulary.label_and_unit(column), "Estimate", "Interval"]
+        yield Section("Overview", [tree.Table("", headings, rows, key="overview")])
 
 
-def _sections(label: str, tag: str, result: Result) -> Iterator[Section]:
+def _sections(label: str, name: str, tag: str, result: Result) -> Iterator[Section]:
+    """`name` is the `label` with the column's real name."""
     yield Section(label, [Note(f"{result.summary} {result.coding}")])
     for section in result.sections:
         blocks = [
             replace(block, key=block.key + tag) if isinstance(block, Figure) else block
             for block in section.blocks
         ]
-        yield replace(section, title=f"{label}: {section.title}", blocks=blocks, group=label)
+        # Saved edits of an explorer's figures, and saved columns, find their section by its title.
+        is_key = any(isinstance(block, tree.Explorer | tree.NewColumn) for block in blocks)
+        heading = name if is_key else label
+        yield replace(section, title=f"{heading}: {section.title}", blocks=blocks, group=label)
 
 
 def split(table: Table, name: str, used: Sequence[str], job_for: Callable[[Table], _Job]) -> Split:
@@ -170,7 +182,8 @@ def split(table: Table, name: str, used: Sequence[str], job_for: Callable[[Table
     jobs, refusals, unplaced = {}, {}, int((index < 0).sum())
     remarks = table.remarks_on([column])
     if unplaced:
-        remarks.append(f"Excluded for a missing {column}: {formats.counted(unplaced, 'row')}.")
+        count = formats.counted(unplaced, "subject")
+        remarks.append(f"Excluded for a missing {vocabulary.label(column)}: {count}.")
     for category in table.column(column).ordered_categories():
         part = table.subset(index == names.index(category))
         try:

@@ -1,20 +1,23 @@
 """The sentences that every analysis's methods and results paragraphs are built from.
 
 Each takes what was really computed, so that the text follows every option and fallback.
-`sampling` has those about Markov chains.
+`sampling` has those about Markov chains. A manuscript says each sentence once, so what several
+analyses have in common must be worded here, and alike for all.
 """
 
 from collections.abc import Iterable, Mapping
 
-from rocdesk.data.samples.coding import Coding
+from rocdesk.data.samples.coding import Coding, has_group_names
 from rocdesk.data.samples.panel import Panel, Status, markers_by_sign
 from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.data.text.lists import series
-from rocdesk.results import formats
+from rocdesk.models.core.spans import Span
+from rocdesk.results import formats, vocabulary
 from rocdesk.results.tree import Estimate, Interval, Number, Style
 
 AUC = "area under the ROC curve (AUC)"
 WILSON = "Wilson's score intervals (Wilson, 1927)"
+_ANY_VALUE = "value of any variable in the analysis"
 
 
 class Paragraph(str):
@@ -35,6 +38,14 @@ def paragraph(*parts: object) -> str:
     return joined
 
 
+def inseparable(*parts: object) -> str:
+    """As `paragraph`, but a manuscript keeps or drops the sentences together.
+
+    A remark such as "The fit was poor" must not be lost because another analysis made it too.
+    """
+    return " ".join(sentences_of(paragraph(*parts)))
+
+
 def capitalised(text: str) -> str:
     """Unlike `str.capitalize`, it leaves the rest alone."""
     return text[:1].upper() + text[1:]
@@ -53,6 +64,30 @@ def sentence(clause: str) -> str:
 def was(count: int, noun: str) -> str:
     """Such as "1 subject was" and "2 subjects were"."""
     return f"{formats.counted(count, noun)} {'was' if count == 1 else 'were'}"
+
+
+def labels(columns: Iterable[str]) -> str:
+    """Such as "Age and Sex"."""
+    return series(map(vocabulary.label, columns))
+
+
+def the_status() -> str:
+    """Either "disease status" or "the outcome"."""
+    return "disease status" if vocabulary.condition() == "disease" else "the outcome"
+
+
+def chosen_rate(value: float) -> str:
+    """A rate that the user gave, unrounded: "0.9" or "90%"."""
+    return formats.percent(value) if vocabulary.current().percent else f"{value:g}"
+
+
+def rate_range(low: float, high: float) -> str:
+    return f"from {chosen_rate(low)} to {chosen_rate(high)}"
+
+
+def span_text(span: Span) -> str:
+    """Such as "specificity from 0.8 to 1"."""
+    return f"{span.focus} {rate_range(span.low, span.high)}"
 
 
 def _limits(estimate: Estimate, style: Style) -> str:
@@ -98,9 +133,12 @@ def _groups(status: str, coding: Coding, units: str = "subjects") -> str:
         series((f"“{value}”" for value in values), "or")
         for values in (coding.cases, coding.controls, coding.left_out)
     )
+    words = vocabulary.current()
+    case_name, control_name = (f" ({x})" if x else "" for x in (words.cases, words.controls))
     return paragraph(
-        f"Disease status was given by the variable “{status}”: {units} with the value "
-        f"{cases} were cases and those with {controls} were controls.",
+        f"{capitalised(the_status())} was given by the variable “{vocabulary.label(status)}”: "
+        f"{units} with the value {cases} were cases{case_name} and those with {controls} were "
+        f"controls{control_name}.",
         left_out and f"Those with {left_out} ({coding.others:,}) were left out.",
     )
 
@@ -109,22 +147,23 @@ def coding(status: Status, units: str = "subjects") -> str:
     return _groups(status.column, status.coding, units)
 
 
+def _direction(markers: str, sign: int) -> str:
+    side = "Higher" if sign > 0 else "Lower"
+    return f"{side} values of {markers} were taken to indicate {vocabulary.condition()}."
+
+
 def direction(marker: str, sign: int) -> str:
-    return f"{'Higher' if sign > 0 else 'Lower'} values of {marker} were taken to indicate disease."
+    return _direction(vocabulary.label(marker), sign)
 
 
-def missing(
-    excluded: int, needed: str = "test result or disease status", units: str = "subjects"
-) -> str:
+def missing(excluded: int, needed: str = _ANY_VALUE, units: str = "subjects") -> str:
     """Nothing, if nothing was missing."""
     if not excluded:
         return ""
     return f"{units.capitalize()} with a missing {needed} were excluded (complete-case analysis)."
 
 
-def design(
-    sample: TwoGroups, needed: str = "test result or disease status", excluded: int = 0
-) -> str:
+def design(sample: TwoGroups, needed: str = _ANY_VALUE, excluded: int = 0) -> str:
     """How a methods paragraph starts: the coding, the direction and missing values.
 
     `excluded` counts any subjects that the sample does not know of.
@@ -138,21 +177,28 @@ def design(
 
 def directions(signs: Mapping[str, int]) -> str:
     """Of several markers."""
-    return paragraph(*(direction(which, sign) for sign, which in markers_by_sign(signs).items()))
+    return paragraph(*(_direction(which, sign) for sign, which in markers_by_sign(signs).items()))
 
 
 def panel_design(panel: Panel, subject: str | None) -> str:
     """As `design`. `subject` is the column that tells whose each row is, if there is one."""
     status, units = panel.status, "observations" if subject else "subjects"
     signs = {each.sample.marker: each.sample.sign for each in panel.series}
-    needed = ["test result", "disease status"]
-    needed += filter(None, [subject, panel.group])
     return paragraph(
         coding(status, units),
         directions(signs),
-        subject and f"Observations were clustered by {subject}, and each had equal weight.",
-        missing(panel.n["excluded"], series(needed, "or"), units),
+        subject
+        and f"Observations were clustered by {vocabulary.label(subject)}, and had equal weight.",
+        missing(panel.n["excluded"], units=units),
     )
+
+
+def group_sizes(cases: int, controls: int) -> str:
+    """To go in brackets: "41 cases and 72 controls", or the same under the user's names."""
+    if has_group_names():
+        control_name, case_name = vocabulary.groups()
+        return f"{case_name}, n = {cases:,}; {control_name}, n = {controls:,}"
+    return f"{formats.counted(cases, 'case')} and {formats.counted(controls, 'control')}"
 
 
 def included(n: Mapping[str, int], noun: str = "subject") -> str:
@@ -165,14 +211,14 @@ def included(n: Mapping[str, int], noun: str = "subject") -> str:
     if others := n.get("other_classes"):
         verb = "was" if others == 1 else "were"
         ending += f" A further {others:,} had another status and {verb} left out."
-    if "subjects" in n:
-        return (
-            f"The analysis included {cases + controls:,} observations ({cases:,} with and "
-            f"{controls:,} without disease) on {n['subjects']:,} subjects{ending}"
-        )
+    sizes = group_sizes(cases, controls)
+    if "subjects" not in n:
+        return f"The analysis included {formats.counted(cases + controls, noun)} ({sizes}){ending}"
+    if not has_group_names():
+        sizes = f"{cases:,} with and {controls:,} without {vocabulary.condition()}"
     return (
-        f"The analysis included {formats.counted(cases + controls, noun)} "
-        f"({formats.counted(cases, 'case')} and {formats.counted(controls, 'control')}){ending}"
+        f"The analysis included {cases + controls:,} observations ({sizes}) on "
+        f"{n['subjects']:,} subjects{ending}"
     )
 
 

@@ -10,24 +10,28 @@ from rocdesk.analyses.no_gold_standard import text as no_gold_standard_text
 from rocdesk.analyses.no_gold_standard.options import Options
 from rocdesk.analyses.no_gold_standard.sections import LABELS, LITTLE
 from rocdesk.analyses.shared import sampling
-from rocdesk.analyses.shared.figures.roc import GROUPS, band_caption, positive_rule, roc_figure
+from rocdesk.analyses.shared.figures.roc import band_caption, positive_rule, roc_figure
 from rocdesk.analyses.shared.tables import by_label, estimates_table
 from rocdesk.arrays import Floats
+from rocdesk.data.samples.two_groups import GROUP_NAMES
 from rocdesk.data.samples.unverified import Unverified, unverified
 from rocdesk.models.intervals.credible import limits, posterior_estimate
 from rocdesk.models.latent import status
 from rocdesk.models.latent.status import WATCHED, Draws
 from rocdesk.models.mcmc.estimates import chain_estimate
 from rocdesk.models.polya.two_groups import polygon_roc
-from rocdesk.results import formats
+from rocdesk.results import formats, vocabulary
 from rocdesk.results.figures import Figure
 from rocdesk.results.tree import Block, Estimate, Note, Result, Section, Table
 from rocdesk.task import Progress
 
 
-def _roc_figure(draws: Draws, tabulated: list[Floats], level: float, caption: str) -> Figure:
+def _roc_figure(
+    draws: Draws, tabulated: list[Floats], level: float, caption: str, auc: Estimate | None = None
+) -> Figure:
     roc = polygon_roc(tabulated, draws.layout.edges, draws.sample.sign, level)
-    return roc_figure("roc", "ROC curve", positive_rule(draws.sample), {"": roc}, caption)
+    rule, areas = positive_rule(draws.sample), {"": auc} if auc else None
+    return roc_figure("roc", "ROC curve", rule, {"": roc}, caption, areas=areas)
 
 
 def _cutoff(
@@ -38,41 +42,44 @@ def _cutoff(
         name: posterior_estimate(name.capitalize(), each, level)
         for name, each in zip(("sensitivity", "specificity"), rates, strict=True)
     }
-    rule = f"{positive_rule(draws.sample)} {formats.cutoff(cutoff, looser)}"
+    value = vocabulary.with_unit(formats.cutoff(cutoff, looser), draws.sample.marker)
     table = estimates_table(
         by_label(found),
         "This cut-off has the highest posterior mean of Youden's index."
         + (" Like the AUC, these figures are largely the prior." if unmoved else ""),
-        f"Positive if {rule}",
+        f"Positive if {positive_rule(draws.sample)} {value}",
+        dict.fromkeys(by_label(found), "rate"),
+        key="rule",
     )
     return {"cutoff": Estimate("Cut-off", cutoff), **found}, table
 
 
 def _effects(draws: Draws, level: float) -> tuple[dict[str, Estimate], list[Table]]:
     odds, shifts = {}, {}
-    for label, slopes in draws.log_odds_ratios().items():
+    for key, slopes in draws.log_odds_ratios().items():
+        label = draws.sample.risk_terms.labels[key]
         ratios = np.exp(slopes)
         median = float(np.median(ratios))
         low, high = map(float, limits(ratios, level))
-        odds[f"odds_ratio[{label}]"] = Estimate(
+        odds[f"odds_ratio[{key}]"] = Estimate(
             label, median, low, high, "credible", level, method="equal-tailed"
         )
-    for group, name in enumerate(GROUPS):
-        for label, slopes in draws.shifts(group).items():
-            shifts[f"shift[{name.lower()}, {label}]"] = posterior_estimate(
-                f"{name}, {label}", slopes, level
-            )
+    for group, name in enumerate(vocabulary.groups()):
+        for key, slopes in draws.shifts(group).items():
+            label = f"{name}, {draws.sample.marker_terms.labels[key]}"
+            shifts[f"shift[{GROUP_NAMES[group]}, {key}]"] = posterior_estimate(label, slopes, level)
     tables = [
         estimates_table(
             rows := by_label(found),
             note,
             title,
             dict.fromkeys(rows, "ratio" if found is odds else "thousandths"),
+            key="odds-ratios" if found is odds else "shifts",
         )
         for found, title, note in (
             (
                 odds,
-                "Odds ratios for disease",
+                f"Odds ratios for {vocabulary.condition()}",
                 "Posterior medians. An amount is compared at its quartiles.",
             ),
             (shifts, "Shifts of the marker", "In standard deviations of the class, roughly."),
@@ -108,29 +115,33 @@ def run(sample: Unverified, options: Options, progress: Progress) -> Result:
         e.label + (" (largely the prior)" if e.label in unmoved else ""): e
         for e in watched.values()
     }
+    styles = dict(zip(rows, map(no_gold_standard_text.style_of, watched), strict=True))
     note = (
-        "Posterior means. Cases were told from controls by "
-        f"{no_gold_standard_text.grounds(sample, fit.basis)}. {sampling.verdict(fit.run)}"
+        "Posterior means. The classes were identified by "
+        f"{no_gold_standard_text.grounds(sample, fit.basis)}. {sampling.table_note(fit.run)}"
     )
     accuracy: list[Block] = [
-        replace(_roc_figure(draws, tabulated, level, ""), about_bands=band_caption(level)),
+        replace(
+            _roc_figure(draws, tabulated, level, "", watched["auc"]),
+            about_bands=band_caption(level),
+        ),
         figures.classes_figure(draws, level, progress),
-        estimates_table(rows, note, "Accuracy and prevalence"),
+        estimates_table(rows, note, "Accuracy and prevalence", styles),
         rule_table,
     ]
     auc, prevalence = (
-        formats.with_interval(each)
-        + (", which is largely the prior" if each.label in unmoved else "")
-        for each in (watched["auc"], watched["prevalence"])
+        formats.with_interval(watched[key], style=no_gold_standard_text.style_of(key))
+        + (", which is largely the prior" if watched[key].label in unmoved else "")
+        for key in ("auc", "prevalence")
     )
     assumptions = cautions.assumptions(sample, fit)
     summary = (
         f"The chance that a randomly chosen case has a {'higher' if sample.sign > 0 else 'lower'} "
-        f"{sample.marker} than a randomly chosen control is estimated at {auc}, and the "
+        f"{sample.marker_label} than a randomly chosen control is estimated at {auc}, and the "
         f"prevalence at {prevalence}."
     )
     return Result(
-        title=f"ROC analysis of {sample.marker} without a gold standard",
+        title=f"ROC analysis of {sample.marker_label} without a gold standard",
         summary=summary,
         estimates=watched | rule | effects,
         headline="auc",

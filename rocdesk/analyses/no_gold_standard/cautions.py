@@ -10,7 +10,7 @@ from rocdesk.data.samples.unverified import Unverified
 from rocdesk.data.text.lists import series
 from rocdesk.models.intervals.credible import limits
 from rocdesk.models.latent.status import LatentFit
-from rocdesk.results import formats
+from rocdesk.results import formats, vocabulary
 from rocdesk.results.tree import Estimate, Note
 
 # Prior and data conflict where the posterior mean lies outside this much of the prior.
@@ -21,6 +21,12 @@ _MISJUDGED, _NOTICEABLE = 0.03, 0.005
 _UNSEEN = 1 / 3
 
 
+def _amount(change: float, is_rate: bool = True) -> str:
+    if is_rate and vocabulary.current().percent:
+        return formats.counted(round(100 * abs(change)), "percentage point")
+    return f"{abs(change):.2f}"
+
+
 def _leaning(fit: LatentFit) -> str:
     """How the estimates follow the reference test's accuracy, by regression over the draws."""
     if fit.basis.verified or not fit.basis.reference:
@@ -29,14 +35,15 @@ def _leaning(fit: LatentFit) -> str:
     draws = draws - draws.mean(axis=0)
     auc, prevalence = _MISJUDGED * np.linalg.lstsq(draws[:, 2:], draws[:, :2])[0].sum(axis=0)
     moves = [
-        f"the {name} would be about {abs(change):.2f} {'higher' if change > 0 else 'lower'}"
+        f"the {name} would be about {_amount(change, name != 'AUC')} "
+        + ("higher" if change > 0 else "lower")
         for name, change in (("AUC", auc), ("prevalence", prevalence))
         if abs(change) > _NOTICEABLE
     ]
     return (
         (
             "The estimates rest partly on the priors for the reference test: if its sensitivity "
-            f"and specificity were each {_MISJUDGED} higher, {series(moves)}."
+            f"and specificity were each {_amount(_MISJUDGED)} higher, {series(moves)}."
         )
         if moves
         else ""
@@ -48,8 +55,9 @@ def _unseen(sample: Unverified, fit: LatentFit) -> list[str]:
         return []
     seen = sample.values[sample.verified.codes >= 0]
     return [
-        f"None of the {count:,} subjects with {sample.marker} {side} {formats.exact(end)} was "
-        "verified, so the share of cases among them is extrapolated from the classes' shapes."
+        f"None of the {count:,} subjects with {sample.marker_label} {side} "
+        f"{vocabulary.with_unit(formats.exact(end), sample.marker)} was verified, so the share of "
+        "cases among them is extrapolated from the classes' shapes."
         for side, end, count in (
             ("below", seen.min(), (sample.values < seen.min()).sum()),
             ("above", seen.max(), (sample.values > seen.max()).sum()),
@@ -62,9 +70,9 @@ def assumptions(sample: Unverified, fit: LatentFit) -> list[str]:
     """Sentences on what the data cannot check, for the page and for a manuscript alike."""
     shapes = (
         (
-            f"Cases were told from controls only by {grounds(sample, fit.basis)}. The result holds "
-            "if disease alone is behind that, and if the classes have no long tails hidden under "
-            "each other. These data can check neither."
+            f"The classes were identified only by {grounds(sample, fit.basis)}. The result holds "
+            f"if {vocabulary.condition()} alone is behind that, and if the classes have no long "
+            "tails hidden under each other. These data can check neither."
         )
         if not (fit.basis.verified or fit.basis.reference)
         else ""
@@ -92,6 +100,6 @@ def warnings(
             notes.append(Note(text))
     if (watched["auc"].upper or 1) < 0.5:
         other = cautions.other_direction(sample.sign)
-        text = f"The AUC is below 0.5: cases tend to have {other} values of {sample.marker}."
+        text = f"The AUC is below 0.5: cases tend to have {other} values of {sample.marker_label}."
         notes.append(Note(text, cautions.reversal(sample.sign)))
     return notes

@@ -5,13 +5,21 @@ from dataclasses import replace
 import numpy as np
 
 from rocdesk.analyses.framework.thinning import stride
-from rocdesk.analyses.shared.figures.roc import GROUPS, density_figures, marker_axis, marker_grid
+from rocdesk.analyses.no_gold_standard.text import style_of
+from rocdesk.analyses.shared.figures.roc import (
+    GROUPS,
+    density_figures,
+    marker_axis,
+    marker_grid,
+    rate_axis,
+    with_legend,
+)
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.data.samples.unverified import Unverified
 from rocdesk.models.core.curves import Grid, posterior_curve
 from rocdesk.models.latent.status import Draws
-from rocdesk.results import formats
+from rocdesk.results import formats, vocabulary
 from rocdesk.results.figures import GUIDE, Axis, Band, Figure, Line, Points, summaries
 from rocdesk.task import Progress
 
@@ -41,7 +49,10 @@ def classes_figure(draws: Draws, level: float, progress: Progress) -> Figure:
     plain = density_figures(pooled, grid, curves, level)[0]
     histogram, *_, rug = plain.marks
     bands = [Band(each.x, each.lower, each.upper, style) for style, each in enumerate(curves)]
-    lines = [Line(each.x, each.estimate, GROUPS[style], style) for style, each in enumerate(curves)]
+    lines = [
+        with_legend(Line(each.x, each.estimate, GROUPS[style], style), vocabulary.groups()[style])
+        for style, each in enumerate(curves)
+    ]
     caption = f"Each density is scaled by its class's share, so they add up. {plain.caption}"
     if hidden := draws.sample.size - pooled.cases.size:
         caption += f" Not shown: {formats.counted(hidden, 'value')} of zero or less."
@@ -54,11 +65,12 @@ def probability_figure(sample: Unverified, probabilities: Floats) -> Figure:
     inside = np.flatnonzero((sample.values >= grid.values[0]) & (sample.values <= grid.values[-1]))
     picks = inside[np.argsort(sample.values[inside])][:: stride(inside.size, _MOST_POINTS)]
     some = f" {picks.size:,} of the {sample.size:,} are shown." if picks.size < sample.size else ""
+    title = f"Probability of {vocabulary.condition()}"
     return Figure(
         "probability",
-        "Probability of disease",
+        title,
         marker_axis(sample.marker, grid),
-        Axis("Probability of disease", (-0.02, 1.02)),
+        replace(rate_axis(title), limits=(-0.02, 1.02)),
         [Points(sample.values[picks], probabilities[picks])],
         f"One point for each subject, given all that is known of them.{some}",
     )
@@ -85,7 +97,7 @@ def prior_figure(key: str, label: str, prior: Floats, posterior: Floats) -> Figu
     return Figure(
         f"prior-{key}",
         f"{label}: prior and posterior",
-        Axis(label, (0, 1)),
+        rate_axis(label) if style_of(key) == "rate" else Axis(label, (0, 1)),
         Axis("Density, relative to its peak", (0, 1.05)),
         lines,
         "The more the two differ, the more the data have said.",

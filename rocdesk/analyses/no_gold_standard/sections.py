@@ -8,15 +8,16 @@ import numpy as np
 from rocdesk.analyses.framework.writeup import in_sentence
 from rocdesk.analyses.no_gold_standard import figures as no_gold_standard_figures
 from rocdesk.analyses.no_gold_standard.options import Options
-from rocdesk.analyses.no_gold_standard.text import belief_text, named, normal_text
+from rocdesk.analyses.no_gold_standard.text import belief_text, named, normal_text, style_of
 from rocdesk.analyses.shared import sampling
 from rocdesk.analyses.shared.sentences import scale
 from rocdesk.analyses.shared.tables import by_columns, long_table
 from rocdesk.arrays import Floats
+from rocdesk.data.samples.coding import has_group_names
 from rocdesk.data.samples.unverified import Unverified
 from rocdesk.models.intervals.credible import limits
 from rocdesk.models.latent.status import WATCHED, LatentFit
-from rocdesk.results import formats
+from rocdesk.results import formats, vocabulary
 from rocdesk.results.figures import Figure
 from rocdesk.results.tree import (
     Block,
@@ -60,16 +61,19 @@ def _how_much(kept: float) -> str:
 
 
 def prior_section(fit: LatentFit, watched: Mapping[str, Estimate], level: float) -> Section:
-    estimates = list(watched.values())
+    estimates, styles = list(watched.values()), list(map(style_of, watched))
+    prior_limits = np.transpose(limits(fit.prior, level)).tolist()
     table = by_columns(
         "What the data added",
         {
             "": [each.label for each in estimates],
             f"Prior {formats.percent(level)} limits": [
-                Interval(low, high) for low, high in np.transpose(limits(fit.prior, level)).tolist()
+                Interval(low, high, style)
+                for (low, high), style in zip(prior_limits, styles, strict=True)
             ],
             f"Posterior {formats.interval_name(estimates[0])}": [
-                Interval(each.lower, each.upper) for each in estimates
+                Interval(each.lower, each.upper, style)
+                for each, style in zip(estimates, styles, strict=True)
             ],
             "Variance left": [Number(float(each), "thousandths") for each in kept_variance(fit)],
             "The data add": [_how_much(each) for each in kept_variance(fit)],
@@ -90,16 +94,17 @@ def prior_section(fit: LatentFit, watched: Mapping[str, Estimate], level: float)
 def subjects_section(sample: Unverified, probabilities: Floats) -> Section:
     columns = [
         ("Row", SheetColumn(sample.rows + 1.0, "count")),
-        (sample.marker, SheetColumn(sample.values, "general")),
+        (vocabulary.label_and_unit(sample.marker), SheetColumn(sample.values, "general")),
     ]
+    names = vocabulary.groups() if has_group_names() else ("control", "case")
     for verdicts, words in (
         (sample.reference, ("negative", "positive", "")),
-        (sample.verified, ("control", "case", "")),
+        (sample.verified, (*names, "")),
     ):
         if verdicts:
             texts = [words[code] for code in verdicts.codes.tolist()]
-            columns.append((verdicts.column, SheetColumn(texts=texts)))
-    columns.append(("Probability of disease", SheetColumn(probabilities)))
+            columns.append((verdicts.label, SheetColumn(texts=texts)))
+    columns.append((f"Probability of {vocabulary.condition()}", SheetColumn(probabilities, "rate")))
     note = "Posterior probabilities, given all that the model knows of each subject."
     blocks: list[Block] = [
         no_gold_standard_figures.probability_figure(sample, probabilities),
@@ -107,6 +112,7 @@ def subjects_section(sample: Unverified, probabilities: Floats) -> Section:
     ]
     if np.unique(sample.rows).size == sample.size:  # stacked columns share their rows
         label = "Add the probabilities to the data"
+        # Saved columns find their offer by this name, so it does not follow the vocabulary.
         blocks.append(NewColumn(label, "probability of disease", sample.rows, probabilities))
     return Section("Subjects", blocks)
 

@@ -14,13 +14,18 @@ from rocdesk.models.latent.beliefs import Belief, beta_shapes
 from rocdesk.models.latent.identification import Basis
 from rocdesk.models.latent.model import NORMAL_PRIORS
 from rocdesk.models.latent.status import LatentFit
-from rocdesk.results import formats
-from rocdesk.results.tree import Estimate
+from rocdesk.results import formats, vocabulary
+from rocdesk.results.tree import Estimate, Style
 
 
 def named(label: str) -> str:
     """An estimate's label, inside a sentence."""
     return f"the {in_sentence(label)}"
+
+
+def style_of(key: str) -> Style:
+    """Of a watched estimate: all but the AUC are rates."""
+    return "proportion" if key == "auc" else "rate"
 
 
 def belief_text(belief: Belief | None) -> str:
@@ -39,26 +44,28 @@ def grounds(sample: Unverified, basis: Basis) -> str:
     found = {
         "the verified subjects": basis.verified,
         "the reference test with the priors on its accuracy": basis.reference,
-        f"the two peaks of {sample.marker}": basis.trough,
-        f"the change of both tests with {series(sample.risk_terms.columns)}": basis.risk,
+        f"the two peaks of {sample.marker_label}": basis.trough,
+        f"the change of both tests with {writeup.labels(sample.risk_terms.columns)}": basis.risk,
     }
     return series(text for text, holds in found.items() if holds)
 
 
 def _evidence(sample: Unverified, options: Options) -> str:
     settings, test, known = options.settings, sample.reference, sample.verified
-    risk, shift = (series(terms.columns) for terms in (sample.risk_terms, sample.marker_terms))
+    risk, shift = (
+        writeup.labels(terms.columns) for terms in (sample.risk_terms, sample.marker_terms)
+    )
     return paragraph(
         known
-        and f"The status was known where {known.column} was recorded (“{known.positive}” for "
+        and f"The status was known where {known.label} was recorded (“{known.positive}” for "
         "cases); who was verified was assumed to depend on the modelled variables alone.",
         test
-        and f"The imperfect reference test {test.column} (positive: “{test.positive}”) was assumed "
+        and f"The imperfect reference test {test.label} (positive: “{test.positive}”) was assumed "
         "independent of the marker and of any covariates given the true status, and better than "
         f"chance. The prior of its sensitivity was {belief_text(settings.sensitivity)}; that of "
         f"its specificity was {belief_text(settings.specificity)}.",
         risk
-        and f"The risk of disease followed a logistic regression on {risk}, with "
+        and f"The risk of {vocabulary.condition()} followed a logistic regression on {risk}, with "
         f"{normal_text('risk slope')} priors on the slopes.",
         shift
         and f"Within each class the marker shifted with {shift}, with "
@@ -74,9 +81,11 @@ def _evidence(sample: Unverified, options: Options) -> str:
 def methods(sample: Unverified, fit: LatentFit, options: Options, labels: Sequence[str]) -> str:
     layout = fit.draws.layout
     return paragraph(
-        f"Disease status was treated as latent, in a model whose form is {OWN}.",
+        writeup.sentence(
+            f"{writeup.the_status()} was treated as latent, in a model whose form is {OWN}"
+        ),
         writeup.direction(sample.marker, sample.sign),
-        writeup.missing(sample.excluded, sample.needed),
+        writeup.missing(sample.excluded),
         "The marker's distribution in each class was modelled as a mixture of finite Polya trees "
         "(Hanson, 2006; after Branscum et al., 2008) with "
         f"{formats.counted(options.levels, 'level')}, weight c = {options.tree_weight:g} and a "
@@ -110,17 +119,20 @@ def findings(
     """`unmoved` are the labels of the estimates that mostly repeat their priors."""
     verified, known = "", sample.verified
     if known:
-        verified = f" ({known.count(1):,} verified as cases and {known.count(0):,} as controls)"
-    shown = [each for each in watched.values() if each.label not in unmoved]
+        verified = f" (verified: {writeup.group_sizes(known.count(1), known.count(0))})"
+    shown = {key: each for key, each in watched.items() if each.label not in unmoved}
+    texts = writeup.in_turn(shown.values(), map(style_of, shown))
     clauses = [
-        f"{named(each.label)} was {text}"
-        for each, text in zip(shown, writeup.in_turn(shown), strict=True)
+        f"{named(each.label)}{f' of {sample.marker_label}' if key == 'auc' else ''} was {text}"
+        for (key, each), text in zip(shown.items(), texts, strict=True)
     ]
     return paragraph(
         f"The analysis included {formats.counted(sample.size, 'subject')}{verified}"
         f"{writeup.excluded(sample.excluded)}.",
-        writeup.sentence(series(clauses)),
-        unmoved and f"The data added little to the prior for {series(map(named, unmoved))}.",
-        *assumptions,
-        sampling.findings(fit.run),
+        writeup.inseparable(
+            writeup.sentence(series(clauses)),
+            unmoved and f"The data added little to the prior for {series(map(named, unmoved))}.",
+            *assumptions,
+            sampling.findings(fit.run),
+        ),
     )

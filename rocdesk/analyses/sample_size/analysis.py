@@ -11,7 +11,7 @@ from rocdesk.arrays import Floats
 from rocdesk.errors import InputError
 from rocdesk.models.planning import power
 from rocdesk.models.planning.power import MOST_SUBJECTS
-from rocdesk.results import formats
+from rocdesk.results import formats, vocabulary
 from rocdesk.results.figures import Axis, Figure, Line, Mark, Points, summaries
 from rocdesk.results.tree import Cell, Estimate, Note, Number, Result, Section, Table
 from rocdesk.task import Progress
@@ -33,7 +33,7 @@ def _figure(plan: Plan, cases: int, noun: str, target: float, achieved: float) -
     return Figure(
         "power",
         f"{noun} by sample size",
-        Axis("Cases", (0, sizes[-1])),
+        Axis(vocabulary.groups()[1], (0, sizes[-1])),
         Axis(noun, (0, top)),
         summaries(marks),
         caption,
@@ -83,8 +83,13 @@ def run(plan: Plan, options: Options, progress: Progress) -> Result:
         f"{noun.lower()} {formats.proportion(achieved)}",
     )
     text, aside = (outcome.capitalize(), f"with {size}") if options.cases else (size, outcome)
-    counts = {"Cases": cases, "Controls": controls, "Total": cases + controls}
-    rows: list[list[Cell]] = [[name, Number(n, "count")] for name, n in counts.items()]
+    control_name, case_name = vocabulary.groups()
+    estimates = {
+        "cases": Estimate(case_name, cases),
+        "controls": Estimate(control_name, controls),
+        "total": Estimate("Total", cases + controls),
+    }
+    rows: list[list[Cell]] = [[x.label, Number(x.estimate, "count")] for x in estimates.values()]
     rows += [
         [
             f"{noun}, {name.lower()}" if len(plan.outcomes) > 1 else noun,
@@ -92,13 +97,12 @@ def run(plan: Plan, options: Options, progress: Progress) -> Result:
         ]
         for name, each in plan.outcomes.items()
     ]
-    estimates = {name.lower(): Estimate(name, n) for name, n in counts.items()}
     estimates[noun.lower()] = Estimate(noun, achieved, text=text, limits_text=aside)
     rough = options.goal in AUC_GOALS and min(cases, controls) < _RELIABLE_FROM
     warning = Note(
         f"The formula is rough below {_RELIABLE_FROM} subjects in a group. Plan for more."
     )
-    table = Table("The study", ["", "Value"], rows, "Add subjects for those you expect to lose.")
+    table = Table("The study", ["", "Value"], rows, "No allowance is made for lost subjects.")
     return Result(
         title="Sample size and power",
         summary=f"{size} give a {noun.lower()} of {formats.proportion(achieved)} {plan.aim}.",

@@ -57,7 +57,8 @@ def _test(options: Options) -> str:
 
 
 def _rates(options: Options) -> str:
-    return f"a sensitivity of {options.sensitivity:g} and a specificity of {options.specificity:g}"
+    rates = map(writeup.chosen_rate, (options.sensitivity, options.specificity))
+    return "a sensitivity of {} and a specificity of {}".format(*rates)
 
 
 def _auc(options: Options) -> Plan:
@@ -118,8 +119,9 @@ def _accuracy(options: Options) -> Plan:
         )
 
     return Plan(
-        f"to show both that {_rates(options)} exceed {options.null_sensitivity:g} and "
-        f"{options.null_specificity:g}, each {_test(options)}",
+        f"to show both that {_rates(options)} exceed "
+        f"{writeup.chosen_rate(options.null_sensitivity)} and "
+        f"{writeup.chosen_rate(options.null_specificity)}, each {_test(options)}",
         "The tests are exact binomial ones. Their power is saw-toothed, so the size is that from "
         "which on it suffices.",
         "a pair of exact binomial tests",

@@ -6,7 +6,7 @@ from dataclasses import replace
 from rocdesk.data.samples.panel import Series
 from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.models.ranks import empirical
-from rocdesk.results import formats
+from rocdesk.results import formats, vocabulary
 from rocdesk.results.tree import Estimate, Note, Suggestion
 
 # With fewer subjects in a group, a result warns that it rests on few.
@@ -22,7 +22,9 @@ def other_direction(sign: int) -> str:
 
 def reversal(sign: int) -> Suggestion:
     other = other_direction(sign)
-    return Suggestion(f"{other.capitalize()} indicates disease", {"direction": other})
+    return Suggestion(
+        f"{other.capitalize()} indicates {vocabulary.condition()}", {"direction": other}
+    )
 
 
 def is_reversed(sample: TwoGroups, margin: float = 0.0) -> bool:
@@ -35,16 +37,16 @@ def direction(sample: TwoGroups, auc: Estimate) -> list[Note]:
         return []
     other = other_direction(sample.sign)
     text = (
-        f"The AUC is below 0.5: cases tend to have {other} values of {sample.marker} than "
-        f"controls. If {other} values are known to indicate disease, change the direction; the "
-        f"AUC then becomes {formats.proportion(1 - (auc.estimate or 0))}."
+        f"The AUC is below 0.5: cases tend to have {other} values of {sample.marker_label} than "
+        f"controls. If {other} values are known to indicate {vocabulary.condition()}, change the "
+        f"direction; the AUC then becomes {formats.proportion(1 - (auc.estimate or 0))}."
     )
     return [Note(text, reversal(sample.sign))]
 
 
 def reversed_series(series: Series, opposite: Collection[str] | None) -> Note:
     """`opposite` are the markers now turned round; None if this one cannot be turned alone."""
-    text = f"The area for {series.name} is below that of a useless test. Check its direction."
+    text = f"The area for {series.label} is below that of a useless test. Check its direction."
     if opposite is None:
         return Note(text)
     turned = {"opposite": sorted({*opposite} ^ {series.name})}

@@ -8,7 +8,7 @@ import numpy as np
 
 from rocdesk.analyses.framework.analysis import ADVANCED
 from rocdesk.analyses.framework.thinning import stride
-from rocdesk.analyses.framework.writeup import capitalised
+from rocdesk.analyses.framework.writeup import capitalised, paragraph
 from rocdesk.arrays import Floats
 from rocdesk.models.mcmc.diagnostics import ESS_TARGET, RHAT_TARGET, autocovariance
 from rocdesk.models.mcmc.driver import (
@@ -23,6 +23,7 @@ from rocdesk.task import Progress
 
 Snapshot = TypeVar("Snapshot")
 SO_FAR = "From the draws so far."
+EACH_AUC = "each modelled AUC"
 _TRACE_POINTS = 400
 _LAGS = 30
 
@@ -110,15 +111,22 @@ def verdict(run: Run) -> str:
     return f"The sampler has not converged: {', and '.join(faults)}. Do not report these numbers."
 
 
-def methods(run: Run, options: ChainOptions, sampler: str, watched: str = "the AUC") -> str:
+def table_note(run: Run) -> str:
+    """The `verdict`, as a paper would print it under a table."""
+    if run.converged:
+        return "The sampler converged."
+    return "The sampler did not converge, so these estimates are unreliable."
+
+
+def methods(run: Run, options: ChainOptions, sampler: str, watched: str = EACH_AUC) -> str:
     """For a manuscript. `sampler` is such as "a Gibbs sampler"; `watched` is what `run` traced."""
     chains = "One chain" if options.chains == 1 else f"Each of {options.chains} chains"
     burn_in = f"a burn-in of {options.burn_in:,} iterations" if options.burn_in else "no burn-in"
-    return (
-        f"The posterior was sampled with {sampler}. {chains} had {burn_in}, and {run.draws:,} "
-        f"draws were kept in all. Convergence was defined as a rank-normalised split R-hat below "
-        f"{RHAT_TARGET} and bulk and tail effective sample sizes of at least {ESS_TARGET:,} for "
-        f"{watched} (Vehtari et al., 2021)."
+    return paragraph(
+        f"The posterior was sampled with {sampler}.",
+        f"{chains} had {burn_in}, and {run.draws:,} draws were kept in all.",
+        f"Convergence required a rank-normalised split R-hat below {RHAT_TARGET} and bulk and tail "
+        f"effective sample sizes of at least {ESS_TARGET:,} for {watched} (Vehtari et al., 2021).",
     )
 
 

@@ -33,6 +33,11 @@ def interval_columns(
     return {f"{formats.percent(first.level)} interval{of}": cells, "Kind": kinds}
 
 
+def rate_limits(estimates: Iterable[Estimate]) -> list[Cell]:
+    """The `cells` of `interval_columns`, for rates."""
+    return [Interval(each.lower, each.upper, "rate") for each in estimates]
+
+
 def p_column(estimates: Collection[Estimate]) -> dict[str, Sequence[Cell]]:
     """Nothing, if none of them has a test."""
     if all(each.p_value is None for each in estimates):
@@ -49,8 +54,9 @@ def estimates_table(
     note: str,
     title: str = "Area under the curve",
     styles: Mapping[str, Style] | None = None,
+    key: str = "",
 ) -> Table:
-    """Proportions need no style."""
+    """Proportions need no style. A title that holds a name or a number needs a `key`."""
     estimates = rows.values()
     styled = [(each, (styles or {}).get(name, "proportion")) for name, each in rows.items()]
     limits = [Interval(each.lower, each.upper, style) for each, style in styled]
@@ -60,7 +66,7 @@ def estimates_table(
         **interval_columns(estimates, limits),
         **p_column(estimates),
     }
-    return by_columns(title, columns, with_methods(note, estimates))
+    return by_columns(title, columns, with_methods(note, estimates), key)
 
 
 def with_methods(note: str, estimates: Iterable[Estimate]) -> str:
@@ -68,12 +74,18 @@ def with_methods(note: str, estimates: Iterable[Estimate]) -> str:
     return f"{note} {interval_methods.note(estimates)}".strip()
 
 
-def by_columns(title: str, columns: Mapping[str, Sequence[Cell]], note: str) -> Table:
-    return Table(title, list(columns), list(zip(*columns.values(), strict=True)), note)
+def by_columns(
+    title: str, columns: Mapping[str, Sequence[Cell]], note: str, key: str = ""
+) -> Table:
+    return Table(title, list(columns), list(zip(*columns.values(), strict=True)), note, key=key)
 
 
 def long_table(
-    title: str, columns: Sequence[tuple[str, SheetColumn]], note: str, ranked: bool = False
+    title: str,
+    columns: Sequence[tuple[str, SheetColumn]],
+    note: str,
+    ranked: bool = False,
+    key: str = "",
 ) -> Table:
     """An excerpt has the first rows if they are `ranked`, and otherwise evenly spaced ones."""
     names, sheet = zip(*columns, strict=True)
@@ -83,5 +95,5 @@ def long_table(
     rows = [[formats.column_cell(column, row) for column in sheet] for row in picks.tolist()]
     if shown < size:
         which = f"the first {shown:,}" if ranked else f"{shown:,} evenly spaced ones"
-        note += f" The window lists all {size:,} rows; printed output has {which}."
-    return Table(title, names, rows, note, sheet)
+        note += f" Of all {size:,} entries, printed output has {which}."
+    return Table(title, names, rows, note, sheet, key=key)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.framework.writeup import in_sentence
 from rocdesk.analyses.shared import cautions
@@ -89,24 +90,26 @@ def _table(area: _Area, title: str, note: str) -> Table:
         for method, each in area.estimates.items()
     ]
     note += (
-        f" Each p is {sides.strip() or 'two-sided'}, for the alternative that the {area.noun} "
-        f"{_RELATIONS[question.alternative]} {question.null:.6g}."
+        f" Each p value is {sides.strip() or 'two-sided'}, for the alternative that the "
+        f"{area.noun} {_RELATIONS[question.alternative]} {question.null:.6g}."
     )
     closed = {"greater": [wald.lower], "less": [wald.upper]}
     if {0, area.profile.width} & {*closed.get(question.alternative, [wald.lower, wald.upper])}:
         note += " Wald's interval ran beyond the possible values and is cut off."
     interval = f"{formats.percent(question.level)} {sides}confidence interval"
-    return Table(title, ["Method", "Estimate", interval, "p"], rows, note)
+    return Table(
+        title, ["Method", "Estimate", interval, "p"], rows, note, key=f"{area.key}-by-method"
+    )
 
 
 def _whole_table(area: _Area) -> Table:
     note = (
-        "Report r*, the modified signed likelihood ratio; its estimate solves r* = 0. The "
-        "likelihood ratio and Wald rows show the maximum likelihood estimate, and their intervals "
-        "are less reliable in small samples."
+        "The primary method is r*, the modified signed likelihood ratio; its estimate solves "
+        "r* = 0. The likelihood ratio and Wald methods use the maximum likelihood estimate, and "
+        "their intervals are less reliable in small samples."
     )
     if pivot := exact_pivots.NAMES.get(area.profile.model.family):
-        note += f" The exact row inverts the {pivot} distribution; its estimate is median-unbiased."
+        note += f" The exact method inverts the {pivot} distribution, and is median-unbiased."
     return _table(area, "Area under the curve", note)
 
 
@@ -116,9 +119,9 @@ def _partial_table(area: _Area) -> Table:
     mean, lower, upper = ((each or 0) / width for each in (best.estimate, best.lower, best.upper))
     note = (
         f"Raw areas, which are at most {width:.6g}. Divided by that width, r* gives a mean "
-        f"sensitivity of {formats.proportion(mean)} ({formats.cell(Interval(lower, upper))})."
+        f"sensitivity of {formats.rate(mean)} ({formats.cell(Interval(lower, upper, 'rate'))})."
     )
-    return _table(area, f"Area at specificities from {start:g} to {stop:g}", note)
+    return _table(area, f"Area at specificities {writeup.rate_range(start, stop)}", note)
 
 
 def _likelihood_blocks(area: _Area, options: Options, whole: Profile) -> list[Block]:
@@ -146,7 +149,9 @@ def _contradiction(fault: str, sample: TwoGroups, options: Options) -> Note:
     if fault == "dispersion":
         text += "the counts' variance is far from their mean."
     else:
-        text += f"the values of {sample.marker} do not have that shape, as the Q–Q plots show."
+        text += (
+            f"the values of {sample.marker_label} do not have that shape, as the Q–Q plots show."
+        )
     return Note(f"{text} Do not rely on these intervals; try another model.", _EMPIRICAL)
 
 
@@ -178,7 +183,7 @@ def _cautions(sample: TwoGroups, areas: list[_Area], ranks: Estimate) -> list[No
 def _summary(sample: TwoGroups, options: Options, auc: Estimate) -> str:
     spec = MODELS[options.model]
     text = f"{pooled_text.auc_summary(sample, auc)} Estimate and interval come from r* under the "
-    text += f"{spec.adjective} model{small_sample_text.truncation(options)}"
+    text += f"{spec.adjective} model{small_sample_text.truncation(sample, options)}"
     return text + ("." if options.alternative == "two-sided" else ". The interval is one-sided.")
 
 
@@ -213,7 +218,10 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
     )
     misfit = [_contradiction(fault, sample, options)] if fault else []
     sections = [
-        Section("Accuracy", [fitted_roc_figure(sample, profile, observed), _whole_table(whole)]),
+        Section(
+            "Accuracy",
+            [fitted_roc_figure(sample, profile, observed, whole.estimates), _whole_table(whole)],
+        ),
         Section("The likelihood of the AUC", _likelihood_blocks(whole, options, profile)),
         *(Section("Partial AUC", _likelihood_blocks(each, options, profile)) for each in partial),
         Section(
@@ -228,7 +236,7 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
     }
     questions = {area.key: area.question for area in areas}
     return Result(
-        title=f"Small-sample ROC analysis of {sample.marker}",
+        title=f"Small-sample ROC analysis of {sample.marker_label}",
         summary=_summary(sample, options, auc),
         estimates=estimates,
         headline="auc_rstar",

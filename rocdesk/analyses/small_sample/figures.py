@@ -1,21 +1,29 @@
 """The figures of the `small-sample` analysis."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from rocdesk.analyses.shared.figures.quantiles import quantile_figure
-from rocdesk.analyses.shared.figures.roc import GROUPS, level_line, positive_rule, roc_figure
+from rocdesk.analyses.shared.figures.roc import (
+    area_caption,
+    level_line,
+    positive_rule,
+    roc_figure,
+    with_legend,
+)
 from rocdesk.analyses.small_sample.options import METHOD_NAMES, METHOD_STYLES
 from rocdesk.arrays import Floats
-from rocdesk.data.samples.two_groups import TwoGroups
+from rocdesk.data.samples.two_groups import GROUP_NAMES, TwoGroups
 from rocdesk.models.core.curves import Fit
 from rocdesk.models.intervals.normal import from_probit
 from rocdesk.models.likelihood import checks
 from rocdesk.models.likelihood.families import Working
 from rocdesk.models.likelihood.inference import Profile, Question, Trace
-from rocdesk.results import formats
+from rocdesk.results import formats, vocabulary
 from rocdesk.results.figures import GUIDE, Axis, Figure, Line, Mark, Points, summaries
+from rocdesk.results.tree import Estimate
 
 # Areas this close together cannot be told apart by an axis's labels.
 _NARROWEST_AXIS = 0.005
@@ -82,33 +90,43 @@ def likelihood_figures(
     return [statistics, likelihood]
 
 
-def fitted_roc_figure(sample: TwoGroups, profile: Profile, observed: Fit) -> Figure:
+def fitted_roc_figure(
+    sample: TwoGroups, profile: Profile, observed: Fit, areas: Mapping[str, Estimate]
+) -> Figure:
+    """`areas` are the model's, by method."""
     frame = roc_figure(
         "roc", "ROC curves", positive_rule(sample), {"": observed.roc}, "", levels=sample.levels
     )
     diagonal, _, steps = frame.marks
     assert isinstance(steps, Line)
-    marks = [
-        diagonal,
-        replace(steps, label="Empirical", style=GUIDE),
-        Line(*profile.roc(), "Maximum likelihood", METHOD_STYLES["rp"]),
-        Line(*profile.roc(profile.solve("rstar", 0)), "r*", METHOD_STYLES["rstar"]),
-    ]
-    caption = "The model's best-fitting curve at each of the two estimates of the AUC."
+    lines = (
+        (replace(steps, label="Empirical", style=GUIDE), Estimate("AUC", observed.auc.estimate)),
+        (Line(*profile.roc(), "Maximum likelihood", METHOD_STYLES["rp"]), areas["rp"]),
+        (
+            Line(*profile.roc(profile.solve("rstar", 0)), "r*", METHOD_STYLES["rstar"]),
+            areas["rstar"],
+        ),
+    )
+    marks = [diagonal, *(with_legend(line, line.label, area) for line, area in lines)]
+    caption = (
+        "The model's best-fitting curve at each of the two estimates of the AUC. "
+        + area_caption(areas.values())
+    )
     return replace(frame, marks=summaries(marks), caption=caption)
 
 
 def quantile_figures(sample: TwoGroups, working: Working, profile: Profile) -> list[Figure]:
     figures = []
-    for group, (name, law) in enumerate(zip(GROUPS, profile.laws(), strict=True)):
+    for group, (name, law) in enumerate(zip(vocabulary.groups(), profile.laws(), strict=True)):
         fitted, observed = checks.quantile_pairs(working, group, law)
         low, high = min(fitted[0], observed[0]), max(fitted[-1], observed[-1])
         log = bool(working.log and low > 0 and high > 50 * low)
         suffix = " (log scale)" if log else ""
+        unit = vocabulary.current().units.get(sample.marker)
         axes = (
-            Axis(f"Quantile of the fitted model{suffix}", log=log),
-            Axis(f"Observed {sample.marker}{suffix}", log=log),
+            Axis(f"Quantile of the fitted model{f', {unit}' if unit else ''}{suffix}", log=log),
+            Axis(f"Observed {vocabulary.label_and_unit(sample.marker)}{suffix}", log=log),
         )
-        key, title = f"quantiles-{name.lower()}", f"{name}: Q–Q plot"
+        key, title = f"quantiles-{GROUP_NAMES[group]}", f"{name}: Q–Q plot"
         figures.append(quantile_figure(key, title, axes, fitted, observed))
     return figures

@@ -11,7 +11,7 @@ from rocdesk.models.likelihood import exact_pivots, families
 from rocdesk.models.likelihood.checks import TEST_LEVEL
 from rocdesk.models.likelihood.families import MODELS
 from rocdesk.models.likelihood.inference import WHOLE, Profile, Question
-from rocdesk.results import formats
+from rocdesk.results import formats, vocabulary
 from rocdesk.results.tree import Estimate, Interval
 
 RSTAR = (
@@ -25,10 +25,14 @@ _FAULTS = {
 }
 
 
-def truncation(options: Options) -> str:
+def truncation(sample: TwoGroups, options: Options) -> str:
     """A clause on the limits of a truncated model."""
     limits = {"from": options.lower_limit, "up to": options.upper_limit}
-    span = [f"{word} {formats.exact(x)}" for word, x in limits.items() if x is not None]
+    span = [
+        f"{word} {vocabulary.with_unit(formats.exact(x), sample.marker)}"
+        for word, x in limits.items()
+        if x is not None
+    ]
     applies = MODELS[options.model].truncated and bool(span)
     return f", for subjects with values {' '.join(span)}" if applies else ""
 
@@ -51,11 +55,12 @@ def methods(sample: TwoGroups, options: Options, profile: Profile, fault: str | 
     return paragraph(
         writeup.design(sample),
         f"The {writeup.AUC} was estimated under the {MODELS[options.model].adjective} model"
-        f"{truncation(options)}.",
+        f"{truncation(sample, options)}.",
         f"The {sides} {formats.percent(options.level)} confidence interval and test were based on "
         f"{RSTAR}, and the estimate is the value at which r* is zero.",
         (start, stop) != WHOLE
-        and f"The partial AUC over specificity from {start:g} to {stop:g} was treated likewise.",
+        and f"The partial AUC over specificity {writeup.rate_range(start, stop)} was treated "
+        "likewise.",
         pivot and f"An exact interval was obtained from the {pivot} distribution for comparison.",
         profile.at_widest
         and "The standard deviation was held at ten times that of the data, since the likelihood "
@@ -85,14 +90,17 @@ def findings(
 ) -> str:
     """`questions` are by "auc" and, if there is one, "pauc"."""
     exact, partial = estimates.get("auc_exact"), estimates.get("pauc_rstar")
+    auc = _tested(estimates["auc_rstar"], questions["auc"])
     return paragraph(
         writeup.included(sample.n),
-        f"The AUC of {sample.marker} was {_tested(estimates['auc_rstar'], questions['auc'])}.",
-        exact and f"The exact interval was {formats.cell(Interval(exact.lower, exact.upper))}.",
-        partial and f"The partial AUC was {_tested(partial, questions['pauc'])}.",
-        sample.separated
-        and "The two groups did not overlap, so these results rest on the model's tails.",
-        f"The data contradicted the model ({_FAULTS[fault]}), so these results are unreliable."
-        if fault
-        else "The check found no clear conflict with the model.",
+        writeup.inseparable(
+            f"The AUC of {sample.marker_label} was {auc}.",
+            exact and f"The exact interval was {formats.cell(Interval(exact.lower, exact.upper))}.",
+            partial and f"The partial AUC was {_tested(partial, questions['pauc'])}.",
+            sample.separated
+            and "The two groups did not overlap, so these results rest on the model's tails.",
+            f"The data contradicted the model ({_FAULTS[fault]}), so these results are unreliable."
+            if fault
+            else "The check found no clear conflict with the model.",
+        ),
     )

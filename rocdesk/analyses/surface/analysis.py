@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.analysis import Analysis
-from rocdesk.analyses.shared import cautions, sampling
+from rocdesk.analyses.shared import sampling
 from rocdesk.analyses.shared.sentences import polya_trees
 from rocdesk.analyses.shared.tables import estimates_table
 from rocdesk.analyses.surface import cautions as surface_cautions
@@ -41,7 +40,7 @@ def _fit(sample: ThreeClasses, options: Options, progress: Progress) -> SurfaceF
 
     def so_far(posterior: TreePosterior) -> list[Figure]:
         shares, _ = fits.tree_shares(posterior, posterior.line.edges)
-        curves = figures.pair_curves(shares.below, sample.labels)
+        curves = figures.pair_curves(shares.below, sample.keys, sample.labels)
         return [curves, sampling.trace_figure("VUS", posterior.run.traces[0])]
 
     watch = sampling.previews(progress, so_far)
@@ -63,7 +62,7 @@ def with_score_limits(fit: SurfaceFit, sample: ThreeClasses) -> SurfaceFit:
 
 def _note(fit: SurfaceFit, options: Options) -> str:
     if fit.posterior:
-        family, verdict = polya_trees.family(fit.posterior), sampling.verdict(fit.posterior.run)
+        family, verdict = polya_trees.family(fit.posterior), sampling.table_note(fit.posterior.run)
         return f"Posterior means under {family} for each class. {verdict}"
     draws = f"{fit.replicates.volumes.size:,} independent"
     return {
@@ -102,7 +101,7 @@ def run(sample: ThreeClasses, options: Options, progress: Progress) -> Result:
     draws = dict(zip(keys, [fit.replicates.volumes, *fit.replicates.areas], strict=True))
 
     accuracy: list[Block] = [
-        figures.explorer(fit.shares, fit.optima[0], sample),
+        figures.explorer(fit.shares, fit.optima[0], sample, fit.areas),
         replace(estimates_table(rows, _note(fit, options), "Volume and areas"), wide=True),
     ]
     cutoffs: list[Block] = [*rule.tables(), figures.dot_plot(sample, rule.cutoffs)]
@@ -115,12 +114,12 @@ def run(sample: ThreeClasses, options: Options, progress: Progress) -> Result:
         warnings += sampling.convergence_warning(fit.posterior.run, options)
     volume = formats.proportion(fit.volume.estimate or 0)
     summary = (
-        f"The chance that {sample.marker} puts three randomly chosen subjects, one from each "
-        f"class, in the right order is estimated at {volume}. A useless test scores "
+        f"The chance that {sample.marker_label} puts three randomly chosen subjects, one from "
+        f"each class, in the right order is estimated at {volume}. A useless test scores "
         "1/6 (0.167) and a perfect one 1."
     )
     return Result(
-        title=f"{METHODS[options.method]} ROC surface of {sample.marker}",
+        title=f"{METHODS[options.method]} ROC surface of {sample.marker_label}",
         summary=summary,
         estimates=estimates,
         headline="vus",
@@ -132,9 +131,7 @@ def run(sample: ThreeClasses, options: Options, progress: Progress) -> Result:
             "counts": rule.counts().tolist(),
         },
         methods=surface_text.methods(rule, options),
-        findings=writeup.paragraph(
-            surface_text.findings(rule), misfit and cautions.POOR_FIT.format("VUS")
-        ),
+        findings=surface_text.findings(rule, bool(misfit)),
         draws={} if options.method == "empirical" else draws,
     )
 

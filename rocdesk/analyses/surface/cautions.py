@@ -10,7 +10,7 @@ from rocdesk.data.samples.classes import ThreeClasses
 from rocdesk.models.three_classes import surface
 from rocdesk.models.three_classes.fits import SurfaceFit
 from rocdesk.models.three_classes.surface import PAIRS
-from rocdesk.results import formats
+from rocdesk.results import formats, vocabulary
 from rocdesk.results.tree import Note, Suggestion
 
 _USE_EMPIRICAL = Suggestion("Use the empirical surface", {"method": "empirical"})
@@ -25,15 +25,16 @@ def _order_warning(sample: ThreeClasses, shares: surface.Shares) -> list[Note]:
     backwards = float(surface.volumes(shares.below[::-1]))
     if backwards > max(float(surface.volumes(shares.below)), surface.CHANCE) + 1e-9:
         text = (
-            f"The more diseased classes tend to have {other} values of {sample.marker}. If {other} "
-            "values are known to indicate disease, change the direction; the empirical volume "
-            f"then becomes {formats.proportion(backwards)}."
+            f"The more severe classes tend to have {other} values of {sample.marker_label}. If "
+            f"{other} values are known to indicate {vocabulary.condition()}, change the direction; "
+            f"the empirical volume then becomes {formats.proportion(backwards)}."
         )
         return [Note(text, cautions.reversal(sample.sign))]
     return [
         Note(
-            f"The values of {sample.marker} tend to be {other} in {sample.labels[i + 1]} than in "
-            f"{sample.labels[i]}, against the order that was given. Check the order of the classes."
+            f"The values of {sample.marker_label} tend to be {other} in {sample.labels[i + 1]} "
+            f"than in {sample.labels[i]}, against the order that was given. Check the order of the "
+            "classes."
         )
         for i in wrong
     ]

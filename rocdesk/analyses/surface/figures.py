@@ -8,7 +8,14 @@ import numpy as np
 
 from rocdesk.analyses.framework.writeup import paragraph
 from rocdesk.analyses.shared.figures.dots import dot_remarks, dot_rows
-from rocdesk.analyses.shared.figures.roc import marker_axis, marker_grid, roc_figure
+from rocdesk.analyses.shared.figures.roc import (
+    area_caption,
+    marker_axis,
+    marker_grid,
+    rate_axis,
+    roc_figure,
+    with_legend,
+)
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.classes import ThreeClasses
 from rocdesk.data.samples.two_groups import TwoGroups
@@ -16,7 +23,7 @@ from rocdesk.models.ranks import empirical
 from rocdesk.models.three_classes import surface
 from rocdesk.models.three_classes.surface import PAIRS, Shares
 from rocdesk.results.figures import GUIDE, Axis, Facets, Figure, Line, Mark, Points, Text, summaries
-from rocdesk.results.tree import Explorer, Note, Slider, Table
+from rocdesk.results.tree import Estimate, Explorer, Note, Slider, Table
 
 TURN, TILT = "Rotation", "Tilt"
 _VIEW = {TURN: 40.0, TILT: 22.0}
@@ -58,11 +65,13 @@ class _Camera:
         out *= np.sign(out @ ends[0])
         angle = np.degrees(np.arctan(along[1] / along[0])) if abs(along[0]) > 1e-9 else 90.0
         x, y = (ends.mean(axis=0) + 0.21 * out).tolist()
-        marks: list[Mark] = [Text(x, y, label, float(angle))]
+        axis = rate_axis(label)
+        marks: list[Mark] = [Text(x, y, axis.label, float(angle))]
+        # Two axes meet at a corner, so the end labels stand a little way in.
+        inset = 0.09 if axis.percent else 0.04
         for tick in _TICKS:
-            # Two axes meet at a corner, so the end labels stand a little way in.
-            x, y = (ends[0] + (0.04 + 0.92 * tick) * along + 0.08 * out).tolist()
-            marks.append(Text(x, y, f"{tick:g}"))
+            x, y = (ends[0] + (inset + (1 - 2 * inset) * tick) * along + 0.08 * out).tolist()
+            marks.append(Text(x, y, f"{100 * tick if axis.percent else tick:g}"))
         return marks
 
 
@@ -105,18 +114,24 @@ def explore(state: Mapping[str, Any], values: Mapping[str, Any]) -> list[Figure 
         "dot is the optimal pair. A perfect test fills the cube."
     )
     across, up = Axis("", (-0.99, 0.87), hidden=True), Axis("", (-0.98, 0.88), hidden=True)
+    # A result that an earlier version stored has neither keys nor areas.
+    areas = [Estimate("AUC", *each) for each in state.get("areas", ())]
     return [
         Figure("surface", "ROC surface", across, up, marks, caption, square=True),
-        pair_curves(state["curves"], state["labels"]),
+        pair_curves(state["curves"], state.get("keys", state["labels"]), state["labels"], areas),
     ]
 
 
-def explorer(shares: Shares, optimum: tuple[int, int], sample: ThreeClasses) -> Explorer:
+def explorer(
+    shares: Shares, optimum: tuple[int, int], sample: ThreeClasses, areas: Sequence[Estimate]
+) -> Explorer:
     state = {
         "below": surface.outline(shares.below, _STEPS),
         "rates": surface.correct_rates(shares.below, *optimum),
         "curves": shares.below[:, shares.spread(empirical.MOST_CORNERS)],
+        "keys": sample.keys,
         "labels": sample.labels,
+        "areas": [[x.estimate, x.lower, x.upper, x.interval, x.level] for x in areas],
     }
     controls = [Slider(TURN, 15, 75, _VIEW[TURN]), Slider(TILT, 10, 50, _VIEW[TILT])]
     return Explorer(controls, state, explore(state, _VIEW))
@@ -126,14 +141,19 @@ def pair_names(labels: Sequence[str]) -> list[str]:
     return [f"{labels[milder]} vs {labels[worse]}" for milder, worse in PAIRS]
 
 
-def pair_curves(below: Floats, labels: Sequence[str]) -> Figure:
+def pair_curves(
+    below: Floats, keys: Sequence[str], labels: Sequence[str], areas: Sequence[Estimate] = ()
+) -> Figure:
     positive = 1 - below[:, ::-1]
-    caption = "Each pair of classes by itself, with the more diseased class as the cases."
+    caption = paragraph(
+        "Each pair of classes by itself, with the more severe class as the cases.",
+        area_caption(areas),
+    )
     figure = roc_figure("pairs", "ROC curves of the pairs", "", {}, caption)
-    lines = [
-        Line(positive[milder], positive[worse], name, style)
-        for style, (name, (milder, worse)) in enumerate(zip(pair_names(labels), PAIRS, strict=True))
-    ]
+    lines = []
+    for index, (milder, worse) in enumerate(PAIRS):
+        line = Line(positive[milder], positive[worse], pair_names(keys)[index], index)
+        lines.append(with_legend(line, pair_names(labels)[index], areas[index] if areas else None))
     return replace(figure, marks=[*figure.marks, *summaries(lines)])
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from rocdesk.analyses.shared.rules.sentences import STOOD_IN
 from rocdesk.analyses.shared.rules.wording import level_name, limits_text
-from rocdesk.analyses.shared.tables import by_columns, interval_columns, with_methods
+from rocdesk.analyses.shared.tables import by_columns, interval_columns, rate_limits, with_methods
 from rocdesk.arrays import Floats, Integers
 from rocdesk.data.samples.classes import ThreeClasses
 from rocdesk.models.intervals.credible import limits_around
@@ -16,7 +16,7 @@ from rocdesk.models.intervals.separation import is_certain
 from rocdesk.models.three_classes import surface
 from rocdesk.models.three_classes.fits import SurfaceFit
 from rocdesk.models.three_classes.surface import MOST_OPTIMA
-from rocdesk.results import formats
+from rocdesk.results import formats, vocabulary
 from rocdesk.results.tree import Cell, Estimate, Method, Number, Table
 
 Pair = tuple[int, int]
@@ -54,21 +54,25 @@ class Classifier:
             fits &= np.searchsorted(group, sign * shown) == np.searchsorted(group, sign * value)
         return formats.exact(shown[fits][0] if fits.any() else value)
 
+    def _with_unit(self, index: int) -> str:
+        text = self._printed(index)
+        return text if self.sample.levels else vocabulary.with_unit(text, self.sample.marker)
+
     def rules(self, pair: Pair) -> list[str]:
         """For each class, the values that are assigned to it."""
-        marker, last = self.sample.marker, self.fit.shares.cutoffs.size - 1
+        marker, last = self.sample.marker_label, self.fit.shares.cutoffs.size - 1
         rising, texts = self.sample.sign > 0, []
         for start, end in zip((0, *pair), (*pair, last), strict=True):
             if start == end or (start, end) == (0, last):
                 texts.append("no value" if start == end else "any value")
             elif start == 0:
-                texts.append(f"{marker} {'<' if rising else '>'} {self._printed(end)}")
+                texts.append(f"{marker} {'<' if rising else '>'} {self._with_unit(end)}")
             elif end == last:
-                texts.append(f"{marker} {'≥' if rising else '≤'} {self._printed(start)}")
+                texts.append(f"{marker} {'≥' if rising else '≤'} {self._with_unit(start)}")
             elif rising:
-                texts.append(f"{self._printed(start)} ≤ {marker} < {self._printed(end)}")
+                texts.append(f"{self._with_unit(start)} ≤ {marker} < {self._with_unit(end)}")
             else:
-                texts.append(f"{self._printed(end)} < {marker} ≤ {self._printed(start)}")
+                texts.append(f"{self._with_unit(end)} < {marker} ≤ {self._with_unit(start)}")
         return texts
 
     def counts(self) -> Integers:
@@ -127,7 +131,8 @@ class Classifier:
     def tables(self) -> list[Table]:
         sample, rates, cutoffs = self.sample, self.rates(), self.cutoff_estimates()
         total = surface.correct_rates(self.fit.shares.below, *self.fit.optima[0]).sum()
-        note = f"No other pair of cut-offs gives a higher sum of the three rates, {total:.3f}. "
+        note = "No other pair of cut-offs gives a higher sum of the three rates, "
+        note += f"{formats.rate(total)}. "
         if self.fit.modelled:
             note += "The rates are the model's estimates, not the sample's shares"
             counted = any(each.interval == "confidence" for each in rates)
@@ -135,18 +140,19 @@ class Classifier:
         else:
             note += (
                 "Chosen and judged on the same subjects, that sum is too high by about "
-                f"{self.fit.replicates.optimism.mean():.2f}; the intervals suit cut-offs that "
-                "were fixed in advance."
+                f"{formats.rate(self.fit.replicates.optimism.mean())}; the intervals suit cut-offs "
+                "that were fixed in advance."
             )
         rules: dict[str, Sequence[Cell]] = {
             "Class": [*sample.labels],
             "Assigned if": [*self.rules(self.fit.optima[0])],
-            "Correct": [Number(each.estimate, "proportion") for each in rates],
-            **interval_columns(rates),
+            "Correct": [Number(each.estimate, "rate") for each in rates],
+            **interval_columns(rates, rate_limits(rates)),
         }
+        unit = "" if sample.levels else vocabulary.current().units.get(sample.marker)
         places: dict[str, Sequence[Cell]] = {
             "Start of": [*sample.labels[1:]],
-            "Cut-off": [each.text or "" for each in cutoffs],
+            f"Cut-off, {unit}" if unit else "Cut-off": [each.text or "" for each in cutoffs],
             **interval_columns(cutoffs, [each.limits_text or "" for each in cutoffs]),
         }
         counts: list[list[Cell]] = [
@@ -167,7 +173,7 @@ class Classifier:
         shown = self.fit.optima[1:MOST_OPTIMA]
         rows = [
             [
-                f"{rule} ({formats.proportion(rate)})"
+                f"{rule} ({formats.rate(rate)})"
                 for rule, rate in zip(
                     self.rules(pair),
                     surface.correct_rates(self.fit.shares.below, *pair),

@@ -2,7 +2,7 @@
 
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.writeup import paragraph
-from rocdesk.analyses.shared import sampling
+from rocdesk.analyses.shared import cautions, sampling
 from rocdesk.analyses.shared.rules import sentences
 from rocdesk.analyses.shared.sentences import polya_trees
 from rocdesk.analyses.surface.figures import pair_names
@@ -12,7 +12,7 @@ from rocdesk.data.samples.classes import ThreeClasses
 from rocdesk.data.text.lists import series
 from rocdesk.models.polya.trees import TreeSettings
 from rocdesk.models.three_classes.fits import SurfaceFit
-from rocdesk.results import formats
+from rocdesk.results import formats, vocabulary
 
 _VUS = "The volume under the ROC surface (VUS; Nakas and Yiannoutsos, 2004)"
 _TIES = (
@@ -24,8 +24,8 @@ _WATCHED = "the VUS and the AUCs of neighbouring classes"
 def _design(sample: ThreeClasses) -> str:
     order = series(f"“{name}”" for name in sample.names)
     return paragraph(
-        f"The reference standard was {sample.status}, whose classes from the healthiest to the "
-        f"most diseased were {order}.",
+        f"The reference standard was {vocabulary.label(sample.status)}, whose classes in order of "
+        f"increasing severity were {order}.",
         sample.others and "Subjects in other classes were left out.",
         writeup.direction(sample.marker, sample.sign),
         writeup.missing(sample.excluded),
@@ -86,23 +86,28 @@ def methods(rule: Classifier, options: Options) -> str:
     )
 
 
-def findings(rule: Classifier) -> str:
+def findings(rule: Classifier, misfit: bool) -> str:
     sample, fit = rule.sample, rule.fit
     sizes = "; ".join(
         f"{name}, n = {n:,}" for name, n in zip(sample.labels, sample.sizes, strict=True)
     )
     areas = zip(writeup.in_turn(fit.areas), pair_names(sample.labels), strict=True)
     rules = zip(sample.labels, rule.rules(fit.optima[0]), strict=True)
+    rates = writeup.in_turn(rule.rates(), ["rate"] * len(sample.groups))
     return paragraph(
         f"The analysis included {formats.counted(sum(sample.sizes), 'subject')} ({sizes})"
         f"{writeup.excluded(sample.excluded)}.",
         sample.others and f"A further {writeup.was(sample.others, 'subject')} in other classes.",
-        f"The VUS of {sample.marker} was {writeup.stated(fit.volume)}, against 1/6 for a useless "
-        "test.",
-        f"The AUC was {series(f'{area} for {name}' for area, name in areas)}.",
-        f"The optimal rule assigned {series(f'{text} to {name}' for name, text in rules)}, and "
-        f"its correct classification rates were {series(writeup.in_turn(rule.rates()))}.",
-        len(fit.optima) > 1 and "Other rules were equally good.",
-        not fit.modelled and "These rates are optimistic, since the same subjects chose the rule.",
-        fit.posterior and sampling.findings(fit.posterior.run),
+        writeup.inseparable(
+            f"The VUS of {sample.marker_label} was {writeup.stated(fit.volume)}, against 1/6 "
+            "by chance.",
+            f"The AUC was {series(f'{area} for {name}' for area, name in areas)}.",
+            f"The optimal rule assigned {series(f'{text} to {name}' for name, text in rules)}, and "
+            f"its correct classification rates were {series(rates)}.",
+            len(fit.optima) > 1 and "Other rules were equally good.",
+            not fit.modelled
+            and "These rates are optimistic, since the same subjects chose the rule.",
+            fit.posterior and sampling.findings(fit.posterior.run),
+            misfit and cautions.POOR_FIT.format("VUS"),
+        ),
     )

@@ -34,7 +34,7 @@ from rocdesk.models.ranks import empirical
 from rocdesk.models.survival import mixture
 from rocdesk.models.survival.censoring_weights import CensoringWeights, dependence_p, risk_by
 from rocdesk.models.survival.mixture import SurvivalFit
-from rocdesk.results import formats
+from rocdesk.results import formats, vocabulary
 from rocdesk.results.figures import Axis, Figure, Line, Mark, Points
 from rocdesk.results.tree import Cell, Estimate, Number, Result, Section, Table
 from rocdesk.task import Progress
@@ -100,7 +100,7 @@ def _over_time(
     values = np.array([each.estimate for each in areas.values()])
     marks.append(Points(np.array(list(areas)), values, large=True))
     lowest = min(0.4, float(np.floor(10 * curve.lower.min()) / 10))
-    x, y = Axis(sample.time, (0, end)), Axis("AUC", (lowest, 1))
+    x, y = Axis(vocabulary.label_and_unit(sample.time), (0, end)), Axis("AUC", (lowest, 1))
     return Figure(
         "auc-over-time",
         "AUC over time",
@@ -118,8 +118,9 @@ def _table(sample: FollowUp, moments: Mapping[float, Moment], note: str) -> Tabl
         [Number(count, "count") for count in counts]
         for counts in zip(*map(sample.counts_at, moments), strict=True)
     )
+    unit = vocabulary.current().units.get(sample.time)
     columns: dict[str, Sequence[Cell]] = {
-        "Time": [formats.exact(time) for time in moments],
+        f"Time, {unit}" if unit else "Time": [formats.exact(time) for time in moments],
         "AUC": [Number(each.estimate, "proportion") for each in areas],
         **interval_columns(areas),
         **p_column(areas),
@@ -127,7 +128,7 @@ def _table(sample: FollowUp, moments: Mapping[float, Moment], note: str) -> Tabl
         **({"Competing": competing} if sample.competing_value else {}),
         "Censored": censored,
         "At risk": at_risk,
-        "Risk": [Number(risk_by(sample, time), "proportion") for time in moments],
+        "Risk": [Number(risk_by(sample, time), "rate") for time in moments],
     }
     return replace(
         by_columns("Area under the curve", columns, with_methods(note, areas)), wide=True
@@ -144,6 +145,7 @@ def _roc_figures(sample: FollowUp, moments: Mapping[float, Moment], caption: str
                 {"": each.roc},
                 "",
                 about_bands=caption,
+                areas={"": each.auc},
             ),
             qualifier=text.when(sample, time),
         )
@@ -188,7 +190,7 @@ def run(sample: FollowUp, options: Options, progress: Progress) -> Result:
         "the chance of the event by then, whatever the marker."
     )
     if strata > 1 and not fit:
-        note += f" Censoring weights are by {strata} strata of {sample.marker}."
+        note += f" Censoring weights are by {strata} strata of {sample.marker_label}."
     checks = _keyed("auc_ipcw", "AUC by censoring weights", sample, weighted) if fit else {}
     if naive := _ignoring_time(sample, level):
         checks["auc_ignoring_time"] = options.area(naive)
@@ -212,7 +214,7 @@ def run(sample: FollowUp, options: Options, progress: Progress) -> Result:
     else:
         warnings += cautions.weights_warnings(sample, weights, dependence, times)
     return Result(
-        title=f"Time-dependent ROC analysis of {sample.marker}",
+        title=f"Time-dependent ROC analysis of {sample.marker_label}",
         summary=text.summary(sample, main, areas[main]),
         estimates=estimates,
         headline=list(estimates)[times.index(main)],

@@ -6,9 +6,11 @@ from rocdesk.analyses.shared import cautions, sampling
 from rocdesk.analyses.time_dependent.options import FEW, Options
 from rocdesk.analyses.time_dependent.text import Areas, when
 from rocdesk.data.samples.follow_up import FollowUp
+from rocdesk.data.samples.two_groups import value_text
 from rocdesk.data.text.lists import series
 from rocdesk.models.survival.censoring_weights import CensoringWeights
 from rocdesk.models.survival.mixture import SurvivalFit
+from rocdesk.results import vocabulary
 from rocdesk.results.formats import counted, general, p_clause
 from rocdesk.results.tree import Note, Suggestion
 
@@ -16,11 +18,11 @@ _DEPENDENCE_P = 0.05
 
 
 def coding_warnings(sample: FollowUp, options: Options) -> list[Note]:
-    notes, values = [], sample.censored_values
+    notes, values, status = [], sample.censored_values, vocabulary.label(sample.status)
     if len(values) > 1:
         rarest = min(values, key=lambda name: values[name])
         text = (
-            f"The values {series(values)} of {sample.status} count as "
+            f"The values {series(values)} of {status} count as "
             "censored, as if these subjects could still have had the event, at the same rate as "
             "others."
         )
@@ -28,14 +30,14 @@ def coding_warnings(sample: FollowUp, options: Options) -> list[Note]:
         if not sample.competing_value:
             text += " If one of these values rules the event out, name it as the competing event."
             changes = {"competing": rarest, "model": "ipcw"}
-            fix = Suggestion(f"{sample.status} = {rarest} is a competing event", changes)
+            fix = Suggestion(f"{status} = {rarest} is a competing event", changes)
         notes.append(Note(text, fix))
     named_for_censoring = sample.status.casefold().startswith(("cens", "cnsr"))
     if named_for_censoring and not options.positive and len(values) == 1:
         (other,) = values
         text = (
-            f"{sample.status} = {sample.event_value} was taken for the event, but in a column of "
-            "this name it may mean censored. Check the coding."
+            f"{status} = {sample.event_value} was taken for the event, but in a column "
+            f"named “{sample.status}” it may mean censored. Check the coding."
         )
         notes.append(Note(text, Suggestion(f"The event is {other}", {"positive": other})))
     return notes
@@ -47,7 +49,7 @@ def area_warnings(sample: FollowUp, areas: Areas) -> list[Note]:
         other = cautions.other_direction(sample.sign)
         text = (
             f"The AUC is below 0.5: subjects with the event tend to have {other} values of "
-            f"{sample.marker}. If that is known to be so, change the direction."
+            f"{sample.marker_label}. If that is known to be so, change the direction."
         )
         notes.append(Note(text, Suggestion(f"{other.capitalize()} is worse", {"direction": other})))
     for time in areas:
@@ -67,17 +69,17 @@ def weights_warnings(
 ) -> list[Note]:
     if len(weights.strata) == 1 and dependence < _DEPENDENCE_P:
         text = (
-            f"Censoring is related to {sample.marker} ({p_clause(dependence)} by a log-rank test "
-            "for trend), which biases pooled weights."
+            f"Censoring is related to {sample.marker_label} ({p_clause(dependence)} by a log-rank "
+            "test for trend), which biases pooled weights."
         )
         return [Note(text, Suggestion("Weight by strata", {"censoring": "stratified"}))]
     end = weights.exhausted_at()
     if not (late := [time for time in times if time > end]):
         return []
     text = (
-        f"In one stratum of {sample.marker}, nobody is followed beyond {sample.time} = "
-        f"{general(end)}, and the last to be censored were taken to stay free of the event. The "
-        f"AUC at {when(sample, *late)} may be biased."
+        f"In one stratum of {sample.marker_label}, nobody is followed beyond "
+        f"{value_text(sample.time, general(end))}, and the last to be censored were taken to stay "
+        f"free of the event. The AUC at {when(sample, *late)} may be biased."
     )
     fix = Suggestion("Use the survival mixture", {"model": "ddp"})
     return [Note(text, None if sample.competing_value else fix)]

@@ -9,6 +9,7 @@ from rocdesk.analyses.shared import sampling
 from rocdesk.analyses.shared.mixtures import text as mixture_text
 from rocdesk.analyses.time_dependent.options import Options
 from rocdesk.data.samples.follow_up import FollowUp
+from rocdesk.data.samples.two_groups import value_text
 from rocdesk.data.text.lists import series
 from rocdesk.models.survival.mixture import (
     BIN_WIDTH,
@@ -18,6 +19,7 @@ from rocdesk.models.survival.mixture import (
     SurvivalFit,
     time_prior,
 )
+from rocdesk.results import vocabulary
 from rocdesk.results.formats import exact, proportion
 from rocdesk.results.tree import Estimate
 
@@ -25,28 +27,29 @@ Areas = Mapping[float, Estimate]
 
 
 def when(sample: FollowUp, *times: float) -> str:
-    return f"{sample.time} = {series(map(exact, times))}"
+    return value_text(sample.time, series(map(exact, times)))
 
 
 def summary(sample: FollowUp, time: float, auc: Estimate) -> str:
     return (
         f"The chance that a subject who has had the event by {when(sample, time)} has a "
-        f"{'higher' if sample.sign > 0 else 'lower'} {sample.marker} than one who has not is "
-        f"estimated at {proportion(auc.estimate or 0)}. A useless marker scores 0.5 and a perfect "
-        "one 1."
+        f"{'higher' if sample.sign > 0 else 'lower'} {sample.marker_label} than one who has not "
+        f"is estimated at {proportion(auc.estimate or 0)}. A useless marker scores 0.5 and a "
+        "perfect one 1."
     )
 
 
 def design(sample: FollowUp, options: Options) -> str:
     censored, competing = series(f"“{x}”" for x in sample.censored_values), sample.competing_value
+    time, status = vocabulary.label(sample.time), vocabulary.label(sample.status)
     return paragraph(
-        f"The outcome was the time, given by the variable “{sample.time}”, to the event "
-        f"({sample.status} = “{sample.event_value}”)"
+        f"The outcome was the time, given by the variable “{time}”, to the event "
+        f"({status} = “{sample.event_value}”)"
         + (f"; subjects with {censored} were censored" if censored else "")
         + ".",
-        f"{'Higher' if sample.sign > 0 else 'Lower'} values of {sample.marker} were taken to "
+        f"{'Higher' if sample.sign > 0 else 'Lower'} values of {sample.marker_label} were taken to "
         "indicate an earlier event.",
-        writeup.missing(sample.excluded, "marker, time or status"),
+        writeup.missing(sample.excluded),
         "Cumulative/dynamic ROC curves and the areas under them (AUC) were estimated (Heagerty et "
         "al., 2000): at each time, cases were the subjects who had had the event by then, and "
         "controls all others"
@@ -59,7 +62,7 @@ def design(sample: FollowUp, options: Options) -> str:
 
 def weighting(sample: FollowUp, strata: int, classical: bool) -> str:
     assumed = (
-        f" within {strata} strata of {sample.marker}, cut at its quantiles, which assumes "
+        f" within {strata} strata of {sample.marker_label}, cut at its quantiles, which assumes "
         "censoring independent of the outcome within each"
         if strata > 1
         else ", which assumes censoring independent of the marker and the outcome"
@@ -99,7 +102,6 @@ def mixture(fit: SurvivalFit, options: Options) -> str:
             fit.run,
             options,
             f"a blocked Gibbs sampler with {COMPONENTS} components (Ishwaran and James, 2001)",
-            "each AUC",
         ),
         writeup.credible(options.level),
     )
@@ -120,7 +122,7 @@ def findings(sample: FollowUp, areas: Areas, fit: SurvivalFit | None) -> str:
     return paragraph(
         f"The analysis included {n['subjects']:,} subjects{writeup.excluded(n['excluded'])}; "
         f"{series(ends)}.",
-        f"The AUC of {sample.marker} was {series(stated)}.",
+        f"The AUC of {sample.marker_label} was {series(stated)}.",
         f"By then, {events} subjects had had the event, and {at_risk} remained at risk.",
         fit and sampling.findings(fit.run),
     )

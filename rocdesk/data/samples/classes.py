@@ -21,6 +21,7 @@ from rocdesk.data.text.lists import listed, split_list
 from rocdesk.data.text.numbers import category_key, plain_number
 from rocdesk.errors import ChoiceNeeded, InputError
 from rocdesk.options import option
+from rocdesk.results import vocabulary
 from rocdesk.results.formats import counted
 
 PLACES = ("first", "second", "third")
@@ -58,6 +59,10 @@ class ThreeClasses:
     levels: Levels = ()
 
     @property
+    def marker_label(self) -> str:
+        return vocabulary.label(self.marker)
+
+    @property
     def sizes(self) -> list[int]:
         return [group.size for group in self.groups]
 
@@ -69,8 +74,16 @@ class ThreeClasses:
     @property
     def labels(self) -> list[str]:
         """Names that can stand alone, as a numeric code cannot."""
+        return self._standing_alone(vocabulary.label(self.status))
+
+    @property
+    def keys(self) -> list[str]:
+        """As `labels`, but the same whatever the status column's label."""
+        return self._standing_alone(self.status)
+
+    def _standing_alone(self, status: str) -> list[str]:
         coded = any(plain_number(name) is not None for name in self.names)
-        return [f"{self.status} {name}" if coded else name for name in self.names]
+        return [f"{status} {name}" if coded else name for name in self.names]
 
     def pair(self, milder: int, worse: int) -> TwoGroups:
         groups = self.groups[milder], self.groups[worse]
@@ -85,8 +98,10 @@ class ThreeClasses:
         classes = ", then ".join(
             f"{name} ({size:,})" for name, size in zip(self.names, self.sizes, strict=True)
         )
+        is_disease = vocabulary.condition() == "disease"
+        order = "healthiest to most diseased" if is_disease else "best to worst outcome"
         return (
-            f"From healthiest to most diseased: {self.status} = {classes}. "
+            f"From {order}: {vocabulary.label(self.status)} = {classes}. "
             + direction_text(self.sign, self.marker)
             + (f" Left out as another class: {counted(self.others, 'row')}." if self.others else "")
             + exclusion_text("marker or status", self.excluded)

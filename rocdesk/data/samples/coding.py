@@ -15,6 +15,7 @@ from rocdesk.data.text.natural_order import PLAIN_CODINGS
 from rocdesk.data.text.numbers import category_key
 from rocdesk.errors import ChoiceNeeded, InputError
 from rocdesk.options import Categories, as_tuple
+from rocdesk.results import vocabulary
 
 _MOST_VALUES = 20
 
@@ -51,15 +52,22 @@ class Coding:
         return np.array([*(group.get(name, -1) for name in names), -1])[index]
 
     def describe(self, status: str, controls: int, cases: int) -> str:
+        label, (control_name, case_name) = vocabulary.label(status), vocabulary.groups()
         text = (
-            f"Cases: {status} = {self.case_value} ({cases:,}). "
-            f"Controls: {status} = {self.control_value} ({controls:,})."
+            f"{case_name}: {label} = {self.case_value} ({cases:,}). "
+            f"{control_name}: {label} = {self.control_value} ({controls:,})."
         )
         return f"{text} Left out: {self.left_out_text(status)}." if self.left_out else text
 
     def left_out_text(self, status: str) -> str:
         values = [f"{name} ({count:,})" for name, count in self.left_out.items()]
-        return f"{status} = {shortened(values, _MOST_VALUES)}"
+        return f"{vocabulary.label(status)} = {shortened(values, _MOST_VALUES)}"
+
+
+def has_group_names() -> bool:
+    """Whether the user has named the cases or the controls."""
+    words = vocabulary.current()
+    return bool(words.cases or words.controls)
 
 
 def plain_positive(values: list[str]) -> str | None:

@@ -25,6 +25,7 @@ from rocdesk.data.text.lists import listed
 from rocdesk.data.text.numbers import parse_number
 from rocdesk.errors import ChoiceNeeded, InputError
 from rocdesk.options import option
+from rocdesk.results import vocabulary
 from rocdesk.results.formats import exact
 
 MOST_CATEGORIES = 20
@@ -59,6 +60,10 @@ class Covariate:
     groups: tuple[int, ...]
     levels: tuple[str, ...] = ()
     labels: ValueLabels = field(default_factory=ValueLabels, compare=False)
+
+    @property
+    def label(self) -> str:
+        return vocabulary.label(self.name)
 
     def text(self, value: float) -> str:
         return self.levels[int(value)] if self.levels else exact(value)

@@ -19,6 +19,7 @@ from rocdesk.data.table.table import Table
 from rocdesk.data.text.lists import listed
 from rocdesk.errors import ChoiceNeeded, InputError
 from rocdesk.options import option
+from rocdesk.results import vocabulary
 from rocdesk.results.formats import counted, exact
 
 CENSORED, EVENT, COMPETING = range(3)
@@ -70,6 +71,10 @@ class FollowUp:
     excluded: int = 0
 
     @property
+    def marker_label(self) -> str:
+        return vocabulary.label(self.marker)
+
+    @property
     def event_times(self) -> Floats:
         return self.times[self.ends == EVENT]
 
@@ -91,16 +96,16 @@ class FollowUp:
         }
 
     def describe(self) -> str:
-        n = self.n
+        n, status = self.n, vocabulary.label(self.status)
         censored = " or ".join(f"{name} ({size:,})" for name, size in self.censored_values.items())
         parts = [
-            f"Events: {self.status} = {self.event_value} ({n['events']:,}).",
+            f"Events: {status} = {self.event_value} ({n['events']:,}).",
             (
-                f"Competing events: {self.status} = {self.competing_value} ({n['competing']:,})."
+                f"Competing events: {status} = {self.competing_value} ({n['competing']:,})."
                 if n["competing"]
                 else ""
             ),
-            f"Censored: {self.status} = {censored}." if censored else "Nobody is censored.",
+            f"Censored: {status} = {censored}." if censored else "Nobody is censored.",
             direction_text(self.sign, self.marker, "an earlier event"),
         ]
         excluded = exclusion_text("marker, time or status", self.excluded)

@@ -17,6 +17,7 @@ from rocdesk.data.samples.two_groups import TwoGroups, even_shares, two_groups
 from rocdesk.data.table import detection
 from rocdesk.data.table.table import Table
 from rocdesk.errors import InputError
+from rocdesk.results import vocabulary
 from rocdesk.results.formats import counted, exact
 
 # Past a bound, this many partly known values may lean on each that is better known,
@@ -102,7 +103,9 @@ def limits_of(sample: TwoGroups) -> Limits:
     ends = min(each[0] for each in sample.groups), max(each[-1] for each in sample.groups)
     names = {value: f"“{name}”" for name, value in sample.levels}
     floor, ceiling = (
-        End(float(x), f"at {names.get(x, exact(x))}") if _is_pile(x, sample.groups) else None
+        End(float(x), f"at {names.get(x) or vocabulary.with_unit(exact(x), sample.marker)}")
+        if _is_pile(x, sample.groups)
+        else None
         for x in ends
     )
     return Limits(floor, ceiling)
@@ -189,6 +192,10 @@ def limited(
     """`sides` is -1 where a value is known only to lie below its number, and 1 where above."""
     (floor, first), (ceiling, last) = (
         _end(side, values, sides, limit) for side, limit in zip((-1, 1), stated, strict=True)
+    )
+    floor, ceiling = (
+        end and replace(end, name=vocabulary.with_unit(end.name, sample.marker))
+        for end in (floor, ceiling)
     )
     low, high = Limits(floor, ceiling).span
     if floor and ceiling and low >= high:

@@ -15,12 +15,13 @@ from rocdesk.data.samples.roles import (
     require_variation,
     role,
 )
-from rocdesk.data.samples.two_groups import GROUP_NAMES, TwoGroups, exclusion_text
+from rocdesk.data.samples.two_groups import GROUP_NAMES, TwoGroups, exclusion_text, value_text
 from rocdesk.data.table.missing_values import missing_remarks
 from rocdesk.data.table.table import Table
 from rocdesk.data.text.lists import listed, series
 from rocdesk.errors import ChoiceNeeded, InputError
 from rocdesk.options import Categories, option
+from rocdesk.results import vocabulary
 from rocdesk.results.formats import counted
 
 MOST_COMPARED = 12
@@ -93,11 +94,15 @@ class Status:
 
 @dataclass(frozen=True)
 class Series:
-    """One curve's data. `values` are the controls' and the cases', in the order of the rows."""
+    """One curve's data. `values` are the controls' and the cases', in the order of the rows.
+
+    Keys have its `name`, and readers see its `label`.
+    """
 
     name: str
     sample: TwoGroups
     values: tuple[Floats, ...]
+    label: str = ""
 
 
 @dataclass(frozen=True)
@@ -117,6 +122,11 @@ class Panel:
     @property
     def paired(self) -> bool:
         return self.group is None
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """Of the series, by name."""
+        return {each.name: each.label for each in self.series}
 
     @property
     def n(self) -> dict[str, int]:
@@ -140,10 +150,10 @@ class Panel:
 
 
 def markers_by_sign(signs: Mapping[str, int]) -> dict[int, str]:
-    """The markers of each direction in use, by name or else by their number."""
+    """The markers of each direction in use, by label or else by their number."""
     found = {}
     for sign in (1, -1):
-        if names := [name for name in signs if signs[name] == sign]:
+        if names := [vocabulary.label(name) for name in signs if signs[name] == sign]:
             many = ("all " if len(names) == len(signs) else "") + counted(len(names), "marker")
             found[sign] = series(names) if len(names) <= 6 else many
     return found
@@ -151,7 +161,7 @@ def markers_by_sign(signs: Mapping[str, int]) -> dict[int, str]:
 
 def _directions(signs: Mapping[str, int]) -> str:
     return " ".join(
-        f"{'Higher' if sign > 0 else 'Lower'} values of {which} indicate disease."
+        f"{'Higher' if sign > 0 else 'Lower'} values of {which} indicate {vocabulary.condition()}."
         for sign, which in markers_by_sign(signs).items()
     )
 
@@ -177,10 +187,12 @@ def _marker_signs(
     return signs
 
 
-def _series(name: str, marker: str, groups: list[Floats], sign: int, status: Status) -> Series:
+def _series(
+    name: str, label: str, marker: str, groups: list[Floats], sign: int, status: Status
+) -> Series:
     where = " in the rows used" if name == marker else f" in the group “{name}”"
     require_variation(marker, np.concatenate(groups), where)
-    return Series(name, status.sample(marker, groups, sign), tuple(groups))
+    return Series(name, status.sample(marker, groups, sign), tuple(groups), label)
 
 
 def _subjects(column: str, codes: Sequence[Integers]) -> tuple[Integers, Integers]:
@@ -214,7 +226,9 @@ def paired(
     used = np.concatenate(rows)
     constant = tuple(name for name in columns if skip_constant and np.ptp(columns[name][used]) == 0)
     series = [
-        _series(name, name, [values[own] for own in rows], signs[name], status)
+        _series(
+            name, vocabulary.label(name), name, [values[own] for own in rows], signs[name], status
+        )
         for name, values in columns.items()
         if name not in constant
     ]
@@ -246,8 +260,11 @@ def by_group(table: Table, roles: PanelRoles, group: str) -> Panel:
         name = f"{group} = {names[code]}"
         rows = status.rows((codes == code) & ~np.isnan(values), f"{name} and a value of “{marker}”")
         groups = [values[own] for own in rows]
-        label = name if table.is_numeric(group) else names[code]
-        series.append(_series(label, marker, groups, sign, status))
+        if table.is_numeric(group):
+            label = value_text(group, names[code])
+        else:
+            name = label = names[code]
+        series.append(_series(name, label, marker, groups, sign, status))
     return Panel(series, status, group=group)
 
 

@@ -1,12 +1,13 @@
 """Covariates as the centred terms of a model without a gold standard."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from rocdesk.arrays import Floats, Integers
 from rocdesk.data.samples.covariates import require_few_categories
 from rocdesk.errors import InputError
+from rocdesk.results import vocabulary
 
 MOST_TERMS = 30
 CURVE_DEGREE = 3
@@ -17,11 +18,13 @@ class Terms:
     """Centred covariates, a row for each term, and in `owners` the column that each came from.
 
     `contrasts` name the differences between two subjects' terms whose effects are reported.
+    Those names are keys, and `labels` has what a reader sees for each.
     """
 
     owners: tuple[str, ...]
     rows: Floats
     contrasts: dict[str, Floats]
+    labels: dict[str, str] = field(default_factory=dict)
 
     @staticmethod
     def none(subjects: int) -> "Terms":
@@ -52,7 +55,9 @@ def _curve(values: Floats, degree: int) -> Floats:
     return np.array(rows[1:]) / np.arange(1, degree + 1)[:, None]
 
 
-def _covariate(name: str, values: Floats, levels: list[str]) -> tuple[Floats, dict[str, Floats]]:
+def _covariate(
+    name: str, values: Floats, levels: list[str]
+) -> tuple[Floats, dict[tuple[str, str], Floats]]:
     """Its rows, and the contrasts of each category with the first, or between the quartiles."""
     present, first = np.unique(values, return_index=True)
     if present.size == 1:
@@ -69,7 +74,7 @@ def _covariate(name: str, values: Floats, levels: list[str]) -> tuple[Floats, di
         ends = ends if ends[0] < ends[1] else np.array([0, -1])
         shown = {f"{present[end]:.6g}": first[end] for end in ends}
     (base, at), *others = shown.items()
-    return rows, {f"{name}: {text} against {base}": rows[:, i] - rows[:, at] for text, i in others}
+    return rows, {(text, base): rows[:, i] - rows[:, at] for text, i in others}
 
 
 def terms_of(columns: dict[str, tuple[Floats, list[str]]], keep: Integers) -> Terms:
@@ -89,7 +94,12 @@ def terms_of(columns: dict[str, tuple[Floats, list[str]]], keep: Integers) -> Te
                 "cannot be told apart. Remove it.",
                 column=name,
             )
-        old = {label: np.pad(each, (0, len(own))) for label, each in terms.contrasts.items()}
-        new = {label: np.pad(each, (len(terms.rows), 0)) for label, each in contrasts.items()}
-        terms = Terms(terms.owners + (name,) * len(own), rows, old | new)
+        old = {key: np.pad(each, (0, len(own))) for key, each in terms.contrasts.items()}
+        new, labels = {}, {}
+        for pair, each in contrasts.items():
+            key = "{}: {} against {}".format(name, *pair)
+            value, base = (vocabulary.with_unit(text, name) for text in pair)
+            new[key] = np.pad(each, (len(terms.rows), 0))
+            labels[key] = f"{vocabulary.label(name)}: {value} against {base}"
+        terms = Terms(terms.owners + (name,) * len(own), rows, old | new, terms.labels | labels)
     return terms

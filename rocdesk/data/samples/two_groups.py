@@ -18,6 +18,7 @@ from rocdesk.data.samples.roles import (
 from rocdesk.data.table.cells import Flags
 from rocdesk.data.table.table import Table
 from rocdesk.errors import InputError
+from rocdesk.results import vocabulary
 from rocdesk.results.formats import counted, exact
 from rocdesk.task import Progress, in_parallel
 
@@ -51,6 +52,10 @@ class TwoGroups:
     coding: Coding = field(default_factory=Coding)
     excluded: int = 0
     levels: Levels = ()
+
+    @property
+    def marker_label(self) -> str:
+        return vocabulary.label(self.marker)
 
     @property
     def control_value(self) -> str:
@@ -87,8 +92,14 @@ class TwoGroups:
         return [groups == 0, groups == 1]
 
 
-def direction_text(sign: int, marker: str, meaning: str = "disease") -> str:
-    return f"{'Higher' if sign > 0 else 'Lower'} {marker} indicates {meaning}."
+def direction_text(sign: int, marker: str, meaning: str = "") -> str:
+    side = "Higher" if sign > 0 else "Lower"
+    return f"{side} {vocabulary.label(marker)} indicates {meaning or vocabulary.condition()}."
+
+
+def value_text(column: str, value: str) -> str:
+    """Such as "Age = 40 years"."""
+    return f"{vocabulary.label(column)} = {vocabulary.with_unit(value, column)}"
 
 
 def exclusion_text(needed: str, count: int) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from rocdesk.arrays import Floats, Integers
-from rocdesk.data.samples.coding import Coding, chosen_coding, completed
+from rocdesk.data.samples.coding import Coding, chosen_coding, completed, has_group_names
 from rocdesk.data.samples.covariates import columns_option, read_covariate
 from rocdesk.data.samples.roles import (
     SIGNS,
@@ -20,6 +20,7 @@ from rocdesk.data.table.table import Table
 from rocdesk.data.text.numbers import category_key
 from rocdesk.errors import InputError
 from rocdesk.options import Categories, as_tuple, option
+from rocdesk.results import vocabulary
 from rocdesk.results.formats import counted
 
 FEWEST_SUBJECTS, FEWEST_VALUES = 30, 5
@@ -76,6 +77,10 @@ class Verdicts:
     codes: Integers
     coding: Coding = field(default_factory=Coding)
 
+    @property
+    def label(self) -> str:
+        return vocabulary.label(self.column)
+
     def count(self, code: int) -> int:
         return int((self.codes == code).sum())
 
@@ -93,6 +98,10 @@ class Unverified:
     risk_terms: Terms
     marker_terms: Terms
     excluded: int
+
+    @property
+    def marker_label(self) -> str:
+        return vocabulary.label(self.marker)
 
     @property
     def size(self) -> int:
@@ -115,14 +124,16 @@ class Unverified:
         text = f"{counted(self.size, 'subject')}. {direction_text(self.sign, self.marker)}"
         if test := self.reference:
             text += (
-                f" Reference test: {test.column} = {test.positive} is positive ({test.count(1):,} "
+                f" Reference test: {test.label} = {test.positive} is positive ({test.count(1):,} "
                 f"of {self.size - test.count(-1):,} tested)."
             )
         if known := self.verified:
-            text += (
-                f" Verified: {counted(known.count(1), 'case')} ({known.column} = {known.positive}) "
-                f"and {counted(known.count(0), 'control')}."
-            )
+            cases, controls = counted(known.count(1), "case"), counted(known.count(0), "control")
+            if has_group_names():
+                control_name, case_name = vocabulary.groups()
+                cases = f"{known.count(1):,} as {case_name}"
+                controls = f"{known.count(0):,} as {control_name}"
+            text += f" Verified: {cases} ({known.label} = {known.positive}) and {controls}."
             if known.coding.left_out:
                 text += f" Taken as not verified: {known.coding.left_out_text(known.column)}."
         return text + exclusion_text(self.needed, self.excluded)

@@ -21,7 +21,7 @@ from rocdesk.models.polya import bivariate
 from rocdesk.models.polya import plane as plane_trees
 from rocdesk.models.polya.bivariate import DIFFERENCE, FIRST, SECOND, BivariateFit
 from rocdesk.models.polya.plane import MOST_CORRELATION
-from rocdesk.results import formats
+from rocdesk.results import formats, vocabulary
 from rocdesk.results.figures import Figure
 from rocdesk.results.tree import Block, Note, Result, Section
 from rocdesk.task import Progress
@@ -47,7 +47,7 @@ def prepare(table: Table, options: Options) -> Panel:
 
 
 def _watched_names(fit: BivariateFit) -> list[str]:
-    first, second = (each.name for each in fit.plane.series)
+    first, second = (each.label for each in fit.plane.series)
     names = {FIRST: f"AUC, {first}", SECOND: f"AUC, {second}", DIFFERENCE: "difference in AUC"}
     return [names.get(each, f"correlation, {each}") for each in fit.plane.watched]
 
@@ -59,7 +59,7 @@ def _chance(fit: BivariateFit) -> str | None:
 
 def _warnings(fit: BivariateFit, options: Options) -> list[Note]:
     notes = sampling.convergence_warning(fit.run, options)
-    first, second = (each.name for each in fit.plane.series)
+    first, second = (each.label for each in fit.plane.series)
     if fit.plane.alike:
         text = f"{first} and {second} rank all subjects alike, so they are the same test: their "
         notes.append(Note(text + "difference is 0, and has no interval."))
@@ -69,7 +69,7 @@ def _warnings(fit: BivariateFit, options: Options) -> list[Note]:
         if area.interval == "confidence":
             text = (
                 f"Cases and controls {'do not' if each.sample.separated else 'hardly'} overlap for "
-                f"{each.name}, but may well do so in the population. Its AUC is shown with "
+                f"{each.label}, but may well do so in the population. Its AUC is shown with "
                 "Newcombe's score interval, which any interval of the difference allows for. The "
                 "bands of the curves are too narrow."
             )
@@ -84,7 +84,7 @@ def _methods(fit: BivariateFit, panel: Panel, options: Options) -> str:
     return writeup.paragraph(
         writeup.coding(panel.status),
         writeup.directions({each.name: each.sample.sign for each in panel.series}),
-        writeup.missing(panel.n["excluded"], "result of either test, or disease status,"),
+        writeup.missing(panel.n["excluded"]),
         "The two tests' joint distribution in each group was modelled by a mixture of bivariate "
         f"finite Polya trees (after Hanson, Branscum and Gardner, 2008) of {plane.levels} levels, "
         "on a fixed grid of the pooled quantiles that kept tied values together. Branch "
@@ -105,7 +105,7 @@ def _methods(fit: BivariateFit, panel: Panel, options: Options) -> str:
 
 
 def _findings(fit: BivariateFit, panel: Panel) -> str:
-    first, second = (each.name for each in panel.series)
+    first, second = (each.label for each in panel.series)
     one, other, difference, *linked = writeup.in_turn(
         [*fit.areas, fit.difference, *map(fit.correlation, range(2))]
     )
@@ -124,7 +124,7 @@ def _findings(fit: BivariateFit, panel: Panel) -> str:
 
 def run(panel: Panel, options: Options, progress: Progress) -> Result:
     series, level = panel.series, options.level
-    first, second = (each.name for each in series)
+    first, second = (each.label for each in series)
 
     def so_far(now: BivariateFit) -> list[Figure]:
         shown = 0 if now.plane.alike else now.plane.watched.index(DIFFERENCE)
@@ -140,15 +140,20 @@ def run(panel: Panel, options: Options, progress: Progress) -> Result:
     rocs, name = fit.plane.rocs(fit.draws, level), f"{first} − {second}"
     areas = dict(zip((first, second), fit.areas, strict=True))
     correlations = {group: fit.correlation(index) for index, group in enumerate(GROUP_NAMES)}
-    keys = {FIRST: f"auc[{first}]", SECOND: f"auc[{second}]", DIFFERENCE: "auc_difference"}
+    by_name = dict(zip(panel.labels, fit.areas, strict=True))
+    keys = {
+        FIRST: f"auc[{series[0].name}]",
+        SECOND: f"auc[{series[1].name}]",
+        DIFFERENCE: "auc_difference",
+    }
     keys |= {group: f"correlation[{group}]" for group in GROUP_NAMES}
     found = [*areas.values(), fit.difference, *correlations.values()]
 
     values = [formats.proportion(each.estimate or 0) for each in areas.values()]
     summary = f"The AUC is {values[0]} for {first} and {values[1]} for {second}."
-    note = f"Posterior means. {sampling.verdict(fit.run)}"
+    note = f"Posterior means. {sampling.table_note(fit.run)}"
     accuracy: list[Block] = [
-        replace(figures.curves(series, rocs, ""), about_bands=band_caption(level)),
+        replace(figures.curves(series, rocs, "", by_name), about_bands=band_caption(level)),
         estimates_table(areas | {name: fit.difference}, note),
     ]
     if chance := _chance(fit):
@@ -158,11 +163,11 @@ def run(panel: Panel, options: Options, progress: Progress) -> Result:
     if not fit.plane.alike:
         accuracy.append(figures.sensitivity_difference(name, rocs, level))
     linked = estimates_table(
-        {group.capitalize(): each for group, each in correlations.items()},
-        "Spearman's, with both markers turned so that higher means disease. It does not exist in "
-        "a group where a marker does not vary.",
+        dict(zip(vocabulary.groups(), correlations.values(), strict=True)),
+        f"Spearman's, with both markers turned so that higher means {vocabulary.condition()}. It "
+        "does not exist in a group where a marker does not vary.",
         "Correlation of the tests",
-        dict.fromkeys(map(str.capitalize, GROUP_NAMES), "thousandths"),
+        dict.fromkeys(vocabulary.groups(), "thousandths"),
     )
     return Result(
         title=f"Joint model of {first} and {second}",

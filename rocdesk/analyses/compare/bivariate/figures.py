@@ -1,32 +1,43 @@
 """Figures of two markers' joint posterior."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from rocdesk.analyses.framework.thinning import stride
 from rocdesk.analyses.shared.figures.roc import (
-    GROUPS,
     band_caption,
     banded,
     level_line,
     marker_axis,
     marker_grid,
+    rate_axis,
     roc_figure,
     with_rules,
 )
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.panel import Series
 from rocdesk.models.core.curves import INNER_FPR, Roc, posterior_curve
+from rocdesk.results import vocabulary
 from rocdesk.results.figures import GUIDE, Axis, Bars, Figure, Line, Mark, Points, summaries
+from rocdesk.results.tree import Estimate
 
 _MOST_DOTS = 500
 _BINS = 40
 
 
-def curves(series: Sequence[Series], rocs: Sequence[Roc], caption: str) -> Figure:
+def curves(
+    series: Sequence[Series],
+    rocs: Sequence[Roc],
+    caption: str,
+    areas: Mapping[str, Estimate] | None = None,
+) -> Figure:
     named = {each.name: roc for each, roc in zip(series, rocs, strict=True)}
-    figure = roc_figure("roc", "ROC curves", "", named, caption, bands=True)
+    labels = {each.name: each.label for each in series}
+    figure = roc_figure(
+        "roc", "ROC curves", "", named, caption, bands=True, areas=areas, shown_as=labels
+    )
     return with_rules(figure, {each.name: each.sample for each in series})
 
 
@@ -37,8 +48,8 @@ def sensitivity_difference(name: str, rocs: Sequence[Roc], level: float) -> Figu
     return Figure(
         "sensitivity-difference",
         "Difference in sensitivity",
-        Axis("1 − specificity", (0, 1)),
-        Axis("Difference in sensitivity", (-reach, reach)),
+        rate_axis("1 − specificity"),
+        replace(rate_axis("Difference in sensitivity"), limits=(-reach, reach)),
         summaries([level_line(0, 1, 0), *banded(curve)]),
         f"{name} at the same specificity.",
         about_bands=band_caption(level),
@@ -62,7 +73,7 @@ def scatter(series: Sequence[Series]) -> Figure:
     grids = [marker_grid(each.sample) for each in series]
     marks: list[Mark] = []
     thinned = clipped = False
-    for group, label in enumerate(GROUPS):
+    for group, label in enumerate(vocabulary.groups()):
         step = stride(series[0].values[group].size, _MOST_DOTS)
         own = np.array([each.values[group][::step] for each in series])
         x, y = (np.clip(v, *grid.values[[0, -1]]) for v, grid in zip(own, grids, strict=True))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.analysis import ADVANCED
 from rocdesk.analyses.shared.curves.options import PART, SpanOptions
 from rocdesk.analyses.shared.tables import by_label, estimates_table
@@ -14,7 +15,7 @@ from rocdesk.models.core.curves import Fit, Roc
 from rocdesk.models.core.spans import Span
 from rocdesk.models.ranks import empirical, partial
 from rocdesk.options import option
-from rocdesk.results.tree import Estimate, Table
+from rocdesk.results.tree import Estimate, Style, Table
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,28 +85,37 @@ def parts_tables(
         ("sensitivity", "specificity", options.at_sensitivity),
     ):
         for target in targets:
-            label = f"{other.capitalize()} at {focus} {target:g}"
+            label = f"{other.capitalize()} at {focus} {writeup.chosen_rate(target)}"
             readings[f"{other}[{focus}={target:g}]"] = replace(reading(focus, target), label=label)
 
-    def table(title: str, found: dict[str, Estimate], note: str) -> Table:
+    def table(
+        title: str, found: dict[str, Estimate], note: str, style: Style, key: str = ""
+    ) -> Table:
         if fit.roc.inner_draws is not None and any(
             each.interval == "confidence" for each in found.values()
         ):
             note += " The model leaves no doubt here, so confidence rows are the empirical curve's."
-        return estimates_table(by_label(found), note, title)
+        rows = by_label(found)
+        return estimates_table(rows, note, title, dict.fromkeys(rows, style), key)
 
-    tables = [table(f"Partial AUC, {span}", areas, span_note(span))] if span else []
+    tables = []
+    if span:
+        tables.append(table(span_title(span), areas, span_note(span), "proportion", "partial-auc"))
     if readings:
         note = "The limits allow for the error in both groups."
-        tables.append(table("Points of the curve", readings, note))
+        tables.append(table("Points of the curve", readings, note, "rate"))
     return areas | readings, tables
+
+
+def span_title(span: Span) -> str:
+    return f"Partial AUC, {writeup.span_text(span)}"
 
 
 def span_note(span: Span) -> str:
     return (
-        f"The raw area is {span.chance:.4g} for a useless test and {span.width:.4g} for a perfect "
-        "one. On McClish's scale these are 0.5 and 1. That scale is cut off at 0, and has no "
-        "value for an area so far below a useless test's."
+        f"The raw area is {span.chance:.4g} at chance and {span.width:.4g} for a perfect "
+        "test. On McClish's scale these are 0.5 and 1. That scale is cut off at 0, and has no "
+        "value for an area so far below chance."
     )
 
 

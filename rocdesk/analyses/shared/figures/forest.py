@@ -47,7 +47,7 @@ def areas_forest(areas: Mapping[str, Estimate], noun: str, span: Span) -> Figure
         capitalised(noun),
         areas,
         [span.chance],
-        "The line marks a useless test.",
+        "The line marks chance performance.",
     )
 
 

@@ -1,6 +1,6 @@
 """Figures of ROC curves and of the marker's distributions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Protocol
 
@@ -9,6 +9,7 @@ import numpy as np
 from rocdesk.analyses.framework.thinning import stride
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.two_groups import Levels, TwoGroups
+from rocdesk.data.text.lists import series
 from rocdesk.models.core.curves import Curve, Grid, Roc
 from rocdesk.results import formats, vocabulary
 from rocdesk.results.fields import AREA, literal
@@ -27,6 +28,7 @@ from rocdesk.results.figures import (
 from rocdesk.results.formats import counted, percent
 from rocdesk.results.tree import Estimate, Number
 
+# For keys and the labels of curves. A reader sees `vocabulary.groups()`.
 GROUPS = ("Controls", "Cases")
 _GRID_POINTS = 160
 _MOST_RUG_TICKS = 500
@@ -55,7 +57,7 @@ class _Directed(Protocol):
 
 
 def positive_rule(sample: _Directed) -> str:
-    return f"{sample.marker} {'≥' if sample.sign > 0 else '≤'}"
+    return f"{vocabulary.label(sample.marker)} {'≥' if sample.sign > 0 else '≤'}"
 
 
 def density_axis(log: bool, top: float) -> Axis:
@@ -82,10 +84,10 @@ def level_line(left: float, right: float, height: float) -> Line:
     return Line(x, y, style=GUIDE, thin=True, is_summary=True)
 
 
-def banded(curve: Curve, style: int = 0, label: str = "") -> list[Mark]:
+def banded(curve: Curve, style: int = 0, label: str = "", shown_as: str = "") -> list[Mark]:
     return [
         Band(curve.x, curve.lower, curve.upper, style),
-        Line(curve.x, curve.estimate, label, style),
+        with_legend(Line(curve.x, curve.estimate, label, style), shown_as or label),
     ]
 
 
@@ -94,15 +96,28 @@ def rate_axis(label: str) -> Axis:
     return axis.in_percent() if vocabulary.current().percent else axis
 
 
-def with_area(line: Line, area: Estimate, name: str = "") -> Line:
-    """With its AUC in the legend, after the `name` of its column or curve."""
+def with_legend(line: Line, text: str, area: Estimate | None = None) -> Line:
+    """With `text` in the legend in place of its label, followed by any AUC."""
+    if area is None:
+        return line if text == line.label else replace(line, legend=literal(text))
     value, lower, upper = (
         formats.cell(Number(each, "proportion")) for each in (area.estimate, area.lower, area.upper)
     )
     legend = "AUC {auc}" if area.lower is None else AREA
-    if name:
-        legend = f"{literal(vocabulary.label(name))}: {legend}"
+    if text:
+        legend = f"{literal(text)}: {legend}"
     return replace(line, legend=legend, fields={"auc": value, "lower": lower, "upper": upper})
+
+
+def with_area(line: Line, area: Estimate, name: str = "") -> Line:
+    """With its AUC in the legend, after the `name` of its column or curve."""
+    return with_legend(line, vocabulary.label(name), area)
+
+
+def area_caption(areas: Iterable[Estimate]) -> str:
+    """Names the intervals in a legend, for a figure with no band to do so."""
+    names = dict.fromkeys(formats.interval_name(each) for each in areas if each.lower is not None)
+    return f"In brackets: the {series(names, 'or')} of each AUC." if names else ""
 
 
 def roc_figure(
@@ -115,10 +130,12 @@ def roc_figure(
     levels: Levels = (),
     about_bands: str = "",
     areas: Mapping[str, Estimate] | None = None,
+    shown_as: Mapping[str, str] | None = None,
 ) -> Figure:
     """A lone curve is drawn with its band; several get a legend, and bands only if asked.
 
-    The legend gives the `areas`, which have the keys of `curves`.
+    The legend gives the `areas`, and calls the curves as in `shown_as`. Both have the keys of
+    `curves`.
     """
     diagonal = np.array([0.0, 1.0])
     marks: list[Mark] = [Line(diagonal, diagonal, style=GUIDE, thin=True)]
@@ -130,7 +147,11 @@ def roc_figure(
         line = Line(
             curve.x, curve.estimate, label, style, cutoffs=roc.cutoffs, rule=rule, levels=levels
         )
-        marks.append(with_area(line, areas[name], name) if areas else line)
+        if shown_as:
+            line = with_legend(line, shown_as[name], areas[name] if areas else None)
+        elif areas:
+            line = with_area(line, areas[name], name)
+        marks.append(line)
     x, y = rate_axis("1 − specificity"), rate_axis("Sensitivity")
     return Figure(key, title, x, y, summaries(marks), caption, square=True, about_bands=about_bands)
 
@@ -152,15 +173,16 @@ def cdf_figure(
     """A model's curve lies on the grid. An empirical one steps at the subjects' own values."""
     if all(isinstance(m, Line | Band) and np.array_equal(m.x, grid.values) for m in marks):
         marks = summaries(marks)
+    name = vocabulary.groups()[group]
     return Figure(
         f"{key}-{GROUPS[group].lower()}",
-        f"{GROUPS[group]}: distribution function",
+        f"{name}: distribution function",
         marker_axis(sample.marker, grid),
         Axis("Cumulative probability", (0, 1)),
         marks,
         about_bands=about_bands,
         about_range=_off_axis(sample.groups[group], grid),
-        qualifier=GROUPS[group],
+        qualifier=name,
     )
 
 
@@ -186,7 +208,7 @@ def density_figures(
     top = max(*(each.heights.max() for each in bars), *(each.upper.max() for each in densities))
     return [
         Figure(
-            f"density-{name.lower()}",
+            f"density-{key.lower()}",
             f"{name}: density",
             marker_axis(sample.marker, grid),
             density_axis(grid.log, 1.03 * top),
@@ -200,7 +222,7 @@ def density_figures(
             about_range=_off_axis(values, grid),
             qualifier=name,
         )
-        for name, values, histogram, density in zip(
-            GROUPS, sample.groups, bars, densities, strict=True
+        for key, name, values, histogram, density in zip(
+            GROUPS, vocabulary.groups(), sample.groups, bars, densities, strict=True
         )
     ]

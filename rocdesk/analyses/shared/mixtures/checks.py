@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from rocdesk.analyses.shared.figures.quantiles import quantile_figure
-from rocdesk.analyses.shared.figures.roc import GROUPS, density_axis, marker_axis
+from rocdesk.analyses.shared.figures.roc import density_axis, marker_axis
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.two_groups import GROUP_NAMES, TwoGroups
 from rocdesk.models.core.curves import Grid
@@ -14,7 +14,7 @@ from rocdesk.models.intervals.credible import limits
 from rocdesk.models.mixtures import checks, predictive
 from rocdesk.models.mixtures.censored_ties import find_ties
 from rocdesk.models.mixtures.posterior import Posterior
-from rocdesk.results import formats
+from rocdesk.results import formats, vocabulary
 from rocdesk.results.figures import Axis, Band, Figure, Line
 from rocdesk.results.tree import Block, Cell, Interval, Number, Section, Table
 from rocdesk.task import Progress, in_parallel
@@ -22,11 +22,11 @@ from rocdesk.task import Progress, in_parallel
 _STATISTICS = ("5th percentile", "Median", "95th percentile", "Skewness", "Kurtosis")
 
 
-def _residual_figure(name: str, residuals: Floats, level: float) -> Figure:
+def _residual_figure(group: int, residuals: Floats, level: float) -> Figure:
     found = predictive.residual_quantiles(residuals, level)
     return quantile_figure(
-        f"residuals-{name.lower()}",
-        f"{name}: quantile residuals",
+        f"residuals-{GROUP_NAMES[group]}",
+        f"{vocabulary.groups()[group]}: quantile residuals",
         (Axis("Normal quantile"), Axis("Residual")),
         found.x,
         found.estimate,
@@ -34,13 +34,13 @@ def _residual_figure(name: str, residuals: Floats, level: float) -> Figure:
     )
 
 
-def _predictive_figure(name: str, values: Floats, axis: Axis, grid: Grid, level: float) -> Figure:
+def _predictive_figure(group: int, values: Floats, axis: Axis, grid: Grid, level: float) -> Figure:
     x, densities = predictive.kernel_densities(values, grid)
     simulated = densities[:, 1:]
     lower, upper = limits(simulated, level)
     return Figure(
-        f"predictive-{name.lower()}",
-        f"{name}: real and simulated data",
+        f"predictive-{GROUP_NAMES[group]}",
+        f"{vocabulary.groups()[group]}: real and simulated data",
         axis,
         density_axis(grid.log, 1.05 * max(upper.max(), densities[:, 0].max())),
         [
@@ -54,7 +54,7 @@ def _predictive_figure(name: str, values: Floats, axis: Axis, grid: Grid, level:
     )
 
 
-def _statistics_table(name: str, values: Floats, scale: Scale, level: float) -> Table:
+def _statistics_table(group: int, values: Floats, scale: Scale, level: float) -> Table:
     rows: list[list[Cell]] = []
     for label, each in zip(_STATISTICS, predictive.shape_statistics(values, scale), strict=True):
         lower, upper, larger = predictive.against_simulated(each, level)
@@ -63,11 +63,12 @@ def _statistics_table(name: str, values: Floats, scale: Scale, level: float) -> 
             [label, Number(each[0], "significant"), simulated, Number(larger, "proportion")]
         )
     return Table(
-        f"{name}: predictive checks",
+        f"{vocabulary.groups()[group]}: predictive checks",
         ["", "Data", f"Central {formats.percent(level)} of simulated", "Larger"],
         rows,
         "Larger is the share of simulated values above the data's; near 0 or 1 it shows misfit. "
         "Skewness and kurtosis are on the model's scale.",
+        key=f"predictive-checks-{GROUP_NAMES[group]}",
     )
 
 
@@ -87,19 +88,20 @@ def checks_section(
     """
     criteria = checks.both_criteria(posterior, scored, progress)
     poor_fit = [x for x, each in zip(GROUP_NAMES, criteria, strict=True) if each.fits_poorly]
-    residuals = [_residual_figure(GROUPS[g], criteria[g].residuals, level) for g in range(2)]
+    residuals = [_residual_figure(g, criteria[g].residuals, level) for g in range(2)]
     if residuals_only:
         return Section("Model checks", residuals), {"poor_fit": poor_fit}
-    ties = find_ties(sample.groups, scored)
+    ties, words = find_ties(sample.groups, scored), vocabulary.current()
 
     def blocks_of(group: int) -> list[Block]:
-        rng, name = np.random.default_rng([seed, 2, group]), GROUPS[group]
+        rng = np.random.default_rng([seed, 2, group])
         scores = checks.replicated(posterior.draws[group], posterior.groups[group], rng)
         values = ties.observed(scores, scored.scale) if ties else scored.scale.values(scores)
-        return [
-            _predictive_figure(name, values, marker_axis(sample.marker, grid), grid, level),
-            _statistics_table(name, values, scored.scale, level),
-        ]
+        with vocabulary.using(words):  # a worker thread does not inherit it
+            return [
+                _predictive_figure(group, values, marker_axis(sample.marker, grid), grid, level),
+                _statistics_table(group, values, scored.scale, level),
+            ]
 
     blocks = [
         block
@@ -114,7 +116,7 @@ def checks_section(
                 name,
                 *(Number(x, "tenths") for x in (each.waic, each.effective_parameters, each.lpml)),
             ]
-            for name, each in zip(GROUPS, criteria, strict=True)
+            for name, each in zip(vocabulary.groups(), criteria, strict=True)
         ],
         "Lower WAIC and higher LPML are better. Both are in the marker's own units, and so "
         "compare any two models of the same subjects.",

@@ -9,7 +9,6 @@ from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.interval_methods import OWN
 from rocdesk.analyses.shared import sampling
 from rocdesk.analyses.shared.figures.roc import (
-    GROUPS,
     band_caption,
     banded,
     cdf_figure,
@@ -20,13 +19,14 @@ from rocdesk.analyses.shared.mixtures import text as mixture_text
 from rocdesk.analyses.shared.mixtures.options import MixtureOptions
 from rocdesk.analyses.shared.pooled.result import DISTRIBUTIONS
 from rocdesk.analyses.shared.sentences import scale
-from rocdesk.analyses.shared.tables import by_columns, interval_columns
+from rocdesk.analyses.shared.tables import by_columns, interval_columns, rate_limits
 from rocdesk.data.samples.limits import End, Limits
 from rocdesk.data.samples.two_groups import GROUP_NAMES, TwoGroups
 from rocdesk.data.text.lists import series
 from rocdesk.models.mcmc.estimates import chain_estimate
 from rocdesk.models.mixtures.dpm import MixtureFit
 from rocdesk.models.mixtures.point_masses import measured_distribution, within_range
+from rocdesk.results import vocabulary
 from rocdesk.results.figures import Figure
 from rocdesk.results.tree import Cell, Estimate, Number, Result, Section, Table
 
@@ -65,14 +65,14 @@ def _shares_table(found: list[Share], sample: TwoGroups, limits: Limits) -> Tabl
     if limits.partly_known:
         note += " The shares allow for censored values; the counts leave them out."
     columns: dict[str, Sequence[Cell]] = {
-        "": [f"{GROUPS[each.group]} {each.end.name}" for each in found],
+        "": [f"{vocabulary.groups()[each.group]} {each.end.name}" for each in found],
         "Count": [
             f"{np.count_nonzero(known[each.group] == each.end.value):,} of "
             f"{sample.groups[each.group].size:,}"
             for each in found
         ],
-        "Share": [Number(each.estimate, "proportion") for each in estimates],
-        **interval_columns(estimates),
+        "Share": [Number(each.estimate, "rate") for each in estimates],
+        **interval_columns(estimates, rate_limits(estimates)),
     }
     return by_columns("Results at a limit", columns, note)
 
@@ -113,7 +113,7 @@ def model(fit: MixtureFit, options: MixtureOptions) -> str:
     """From the likelihood to the sampler."""
     posterior, limits = fit.posterior, fit.limits
     masses = series(f"a point mass for results {end.name}" for end in limits.ends.values())
-    watched = "the AUC" + (" and the shares" if masses else "")
+    watched = "the AUC and the shares" if masses else sampling.EACH_AUC
     return writeup.paragraph(
         "The ROC curve and the area under it (AUC) were derived from a model of the marker's "
         "distribution in each group: a Dirichlet process mixture of normal distributions "
@@ -146,7 +146,7 @@ def methods(fit: MixtureFit, options: MixtureOptions, level: float) -> str:
 
 def findings(fit: MixtureFit) -> str:
     found, censored = shares(fit), fit.limits.partly_known
-    stated = writeup.in_turn(each.estimate for each in found)
+    stated = writeup.in_turn((each.estimate for each in found), ["rate"] * len(found))
     return writeup.paragraph(
         *(
             f"The share of results {found[i].end.name} was {stated[i]} among controls and "

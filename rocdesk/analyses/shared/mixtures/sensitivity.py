@@ -59,6 +59,7 @@ def prior_sensitivity(
         rows,
         f"Tighter priors divide, and looser ones multiply, Sm, Ψ and the mean of τ2 by "
         f"{PRIOR_FACTOR:g}, and the mean of the concentration by {PRIOR_FACTOR**0.5:g}.",
+        key="prior-sensitivity",
     )
     note = Note(f"No AUC in this table moves by more than {formats.at_most(largest)}. {verdict}")
     return Section(title, [note, table]), others

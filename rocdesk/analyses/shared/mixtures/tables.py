@@ -30,6 +30,7 @@ def prior_table(options: MixtureOptions, last_rows: Sequence[Sequence[str]] = ()
         [*prior_rows(options.settings.prior), *last_rows],
         "Each group has its own parameters under these priors. Gamma has a shape and a rate; "
         "Normal has a mean and a variance.",
+        key="priors",
     )
 
 

@@ -18,10 +18,7 @@ from rocdesk.models.mixtures.posterior import LAST_STICK_TOLERANCE, Posterior, P
 from rocdesk.results import formats
 from rocdesk.results.tree import Estimate
 
-CHECKS = (
-    "Fit was checked with quantile residuals and posterior predictive simulation of the marker's "
-    "distribution."
-)
+CHECKS = "Fit was checked with quantile residuals and posterior predictive simulation."
 
 
 def scale(scored: Scored) -> str:
@@ -67,9 +64,10 @@ def prior_list(prior: Prior) -> str:
 
 def priors(options: MixtureOptions) -> str:
     published = options.priors == "published" and not options.edits
-    return (
+    return paragraph(
         f"The priors{' (Inácio de Carvalho et al., 2015)' if published else ''} were, for each "
-        f"group: {prior_list(options.settings.prior)}. {PARAMETERS}"
+        f"group: {prior_list(options.settings.prior)}.",
+        PARAMETERS,
     )
 
 

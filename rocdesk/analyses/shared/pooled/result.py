@@ -7,6 +7,7 @@ from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.shared import cautions
 from rocdesk.analyses.shared.curves.parts import parts_tables, simultaneous
 from rocdesk.analyses.shared.figures.roc import (
+    area_caption,
     band_caption,
     banded,
     cdf_figure,
@@ -47,7 +48,13 @@ def _overlay_section(
     areas = {name: replace(fit.auc, p_value=None) for name, fit in fits.items()}
     blocks: list[Block] = [
         roc_figure(
-            "overlay-roc", "ROC curves", positive_rule(sample), curves, "", levels=sample.levels
+            "overlay-roc",
+            "ROC curves",
+            positive_rule(sample),
+            curves,
+            area_caption(areas.values()),
+            levels=sample.levels,
+            areas=areas,
         ),
         estimates_table(areas, ""),
     ]
@@ -123,7 +130,7 @@ def pooled_result(
     misfit = cautions.misfit(fit.auc, sample, curve, if_misfit) if if_misfit else []
     findings = writeup.paragraph(findings, misfit and cautions.POOR_FIT.format("AUC"))
     return Result(
-        title=f"{title} ROC analysis of {sample.marker}",
+        title=f"{title} ROC analysis of {sample.marker_label}",
         summary=pooled_text.auc_summary(sample, shown.auc),
         estimates=estimates,
         headline="auc",

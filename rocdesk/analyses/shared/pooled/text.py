@@ -74,16 +74,18 @@ def methods(
 
 def _parts_findings(span: Span | None, parts: Mapping[str, Estimate]) -> str:
     points = [
-        f"the {each.label.lower()} was {stated(each)}" for key, each in parts.items() if "[" in key
+        f"the {each.label.lower()} was {stated(each, 'rate')}"
+        for key, each in parts.items()
+        if "[" in key
     ]
     area = ""
     if span:
         area, mcclish = (
-            f"The partial AUC over {span} was {stated(parts['pauc'])}",
+            f"The partial AUC over {writeup.span_text(span)} was {stated(parts['pauc'])}",
             parts["pauc_mcclish"],
         )
         if mcclish.estimate is None:
-            area += ", too far below that of a useless test to have a value on McClish's scale."
+            area += ", too far below chance to have a value on McClish's scale."
         else:
             area += f", or {formats.with_interval(mcclish)} on McClish's scale."
     return paragraph(area, writeup.sentence(series(points)))
@@ -101,12 +103,14 @@ def findings(
     )
     return paragraph(
         writeup.included(sample.n),
-        f"The AUC of {sample.marker} was {stated(estimates['auc'], test='against 0.5')}.",
-        sample.separated and "The two groups did not overlap.",
-        bootstrap_findings(estimates),
-        others and f"The AUC was {others}.",
-        _parts_findings(options.span, parts),
-        more,
+        writeup.inseparable(
+            f"The AUC of {sample.marker_label} was {stated(estimates['auc'], test='against 0.5')}.",
+            sample.separated and "The two groups did not overlap.",
+            bootstrap_findings(estimates),
+            others and f"The AUC was {others}.",
+            _parts_findings(options.span, parts),
+            more,
+        ),
     )
 
 
@@ -114,6 +118,6 @@ def auc_summary(sample: TwoGroups, auc: Estimate) -> str:
     share = formats.proportion(auc.estimate or 0)
     return (
         f"The chance that a randomly chosen case has a {'higher' if sample.sign > 0 else 'lower'} "
-        f"{sample.marker} than a randomly chosen control is estimated at {share}. "
+        f"{sample.marker_label} than a randomly chosen control is estimated at {share}. "
         "A useless test scores 0.5 and a perfect one 1."
     )

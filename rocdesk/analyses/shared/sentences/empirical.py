@@ -46,6 +46,6 @@ def bootstrap_findings(estimates: Mapping[str, Estimate]) -> str:
 
 def partial_area(span: Span) -> str:
     return (
-        f"The partial AUC was taken over {span}, and is also given on McClish's scale, on which "
-        "0.5 is chance and 1 is perfect (McClish, 1989)."
+        f"The partial AUC was taken over {writeup.span_text(span)}, and is also given on "
+        "McClish's scale, on which 0.5 is chance and 1 is perfect (McClish, 1989)."
     )

@@ -36,7 +36,7 @@ def details(
     posterior: TreePosterior,
     settings: TreeSettings,
     options: sampling.ChainOptions,
-    watched: str = "the AUC",
+    watched: str = sampling.EACH_AUC,
 ) -> str:
     """From the atoms to the sampler, for any number of groups."""
     line = posterior.line

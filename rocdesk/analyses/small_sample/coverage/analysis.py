@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.small_sample.coverage import text as coverage_text
 from rocdesk.analyses.small_sample.coverage.options import Options
@@ -16,7 +17,7 @@ from rocdesk.models.likelihood import coverage, families
 from rocdesk.models.likelihood.coverage import METHODS, Populations, Shape, Tally
 from rocdesk.models.likelihood.families import MODELS, Model, check_limits
 from rocdesk.options import declared
-from rocdesk.results import formats
+from rocdesk.results import formats, vocabulary
 from rocdesk.results.figures import GUIDE, Axis, Band, Figure, Line, Mark, Points, summaries
 from rocdesk.results.tree import Cell, Estimate, Note, Number, Result, Section, Table
 from rocdesk.task import Progress
@@ -38,9 +39,9 @@ class Design:
     def describe(self) -> str:
         options = self.options
         text = (
-            f"Samples of {options.controls:,} controls and {options.cases:,} cases from the "
+            f"Samples ({writeup.group_sizes(options.cases, options.controls)}) from the "
             f"{MODELS[options.model].adjective} model with an AUC of {options.auc:.6g}. "
-            f"{options.direction.capitalize()} values indicate disease."
+            f"{options.direction.capitalize()} values indicate {vocabulary.condition()}."
         )
         for each in declared(Options):
             if each.name in coverage.SHAPE_FIELDS.get(MODELS[options.model].family, ()):
@@ -102,7 +103,7 @@ def _table(tally: Tally, levels: tuple[float, ...]) -> Table:
     note = (
         f"Shares of {tally.fitted:,} samples, each followed by its Monte Carlo standard error "
         "(SE). In a left miss the whole interval lies below the true area; in a right miss it "
-        "lies above, and so flatters the test. A good method misses equally often on each side."
+        "lies above, and so overstates it. Ideally the two are equally frequent."
     )
     return Table("Coverage and misses", columns, rows, note)
 
@@ -129,7 +130,7 @@ def _figures(tally: Tally, levels: tuple[float, ...]) -> list[Figure]:
     lowest = min(mark.lower.min() for mark in coverages if isinstance(mark, Band))
     # The margin below leaves room for the legend.
     y_axis = Axis("Actual coverage", (max(lowest - 0.3 * (1 - lowest), 0), 1))
-    caption = "A perfect method follows the grey line."
+    caption = "The grey line marks exact coverage."
     return [
         Figure(
             "coverage",

@@ -10,7 +10,7 @@ from rocdesk.data.text.lists import series
 from rocdesk.models.likelihood import coverage
 from rocdesk.models.likelihood.families import MODELS
 from rocdesk.models.likelihood.inference import WHOLE
-from rocdesk.results import formats
+from rocdesk.results import formats, vocabulary
 from rocdesk.results.tree import Estimate
 
 _SHAPES = {
@@ -26,7 +26,9 @@ _SHAPES = {
 
 def simulated_area(options: Options) -> str:
     span = options.specificities(options.model)
-    return "AUC" if span == WHOLE else "partial AUC (specificities {:g} to {:g})".format(*span)
+    if span == WHOLE:
+        return "AUC"
+    return "partial AUC (specificities {} to {})".format(*map(writeup.chosen_rate, span))
 
 
 def methods(options: Options) -> str:
@@ -36,13 +38,14 @@ def methods(options: Options) -> str:
         for name in coverage.SHAPE_FIELDS.get(spec.family, ())
         if (value := getattr(options, name)) is not None
     ]
+    levels = series(map(formats.percent, sorted(options.levels)))
     truth = series([f"an {writeup.AUC} of {options.auc:.6g}", *shapes])
     return (
         f"Coverage was estimated from {options.replicates:,} simulated samples of "
         f"{options.cases:,} cases and {options.controls:,} controls, drawn from the "
         f"{spec.adjective} model with {truth}. {options.direction.capitalize()} values indicated "
-        f"disease. In each sample, two-sided {series(map(formats.percent, sorted(options.levels)))}"
-        f" confidence intervals for the {simulated_area(options)} were formed under the same "
+        f"{vocabulary.condition()}. In each sample, two-sided {levels} "
+        f"confidence intervals for the {simulated_area(options)} were formed under the same "
         f"model from {RSTAR}, the signed likelihood ratio and the Wald statistic."
     )
 
