@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextvars import copy_context
 from pathlib import Path
 from typing import TypeVar
 
@@ -60,7 +61,7 @@ def in_parallel(
         progress.check()
         return work(item)
 
-    futures = [_POOL.submit(checked, item) for item in items]
+    futures = [_POOL.submit(copy_context().run, checked, item) for item in items]
     wait(futures)
     return [future.result() for future in futures]
 
