@@ -42,6 +42,8 @@ PAIR = ["zq_marker", "zq_other"]
 USUAL = {"marker": "zq_marker", "status": "zq_status", "covariate": "zq_age", "time": "zq_time"}
 USUAL |= {"chains": 2, "burn_in": 20, "draws": 100, "replicates": 200, "repeats": 1}
 NEEDED = {
+    "accuracy": {"marker": PAIR, "group": "zq_site"},
+    "cutoffs": {"cutoff": 11},
     "detection-limit": {"marker": "zq_floored"},
     "ratings": {"marker": "zq_rating"},
     "yes-no": {"marker": "zq_test"},
@@ -52,6 +54,9 @@ NEEDED = {
 }
 # Options that bring out other sentences, tables and warnings.
 VARIANTS = [
+    ("accuracy", {"marker": "zq_marker", "method": "dpm"}),
+    ("accuracy", {"cutoff": ["zq_marker=11", "zq_other=5"], "prevalence": 0.2}),
+    ("describe", {"comparison": "tests"}),
     ("empirical", {"overlay": "binormal", "min_specificity": 0.8, "at_specificity": 0.9}),
     ("empirical", {"direction": "lower", "split_by": "zq_site"}),
     ("stochastic-order", {"direction": "lower"}),
@@ -151,7 +156,7 @@ def without_text(content):
         return {key: without_text(value) for key, value in content.items() if key != "seconds"}
     if isinstance(content, list | tuple):
         return [without_text(each) for each in content]
-    return "" if isinstance(content, str) else content
+    return "" if isinstance(content, str | None) else content
 
 
 def keys_of(result):
@@ -178,10 +183,9 @@ def test_the_user_s_words_change_all_the_text_and_nothing_else(name, changes):
 
     table_keys = [table.key or table.title for table in tables_of(worded)]
     assert {*ANALYSES[name].main} <= {*table_keys, *figures_of(worded)}
-    first = [
-        next(filter(lambda x: isinstance(x, kind), blocks_of(worded))) for kind in (Table, Figure)
-    ]
-    printed = " ".join([worded.methods, worded.findings, first[0].note, first[1].full_caption])
+    table, figures = tables_of(worded)[0], [*figures_of(worded).values()][:1]
+    captions = [figure.full_caption for figure, _, _ in figures]
+    printed = " ".join([worded.methods, worded.findings, table.note, *captions])
     assert not re.findall(r"useless|[Dd]o not report|\b(?:rows?|columns?|click)\b", printed)
 
 

@@ -201,8 +201,8 @@ def findings(outcome: Outcome, options: Options) -> str:
     overall = outcome.overall_test(options.classical)
     return paragraph(
         writeup.included(outcome.found.panel.n),
+        _areas(outcome, options.span),
         writeup.inseparable(
-            _areas(outcome, options.span),
             overall and _overall(overall),
             _pairs(outcome, options),
             _resampled(outcome, options),

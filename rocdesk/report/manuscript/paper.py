@@ -165,4 +165,8 @@ def manuscript(project: Project) -> Report:
         parts += [Heading("Methods"), *map(Paragraph, prose.methods(analysed))]
     parts += [Heading("Results"), *_Results(project, exhibits, analysed).parts()]
     title = project.manuscript.title or usual_title(project)
-    return Report(title, "", parts, [], references_in(parts, False), False, is_final=True)
+    references = references_in(parts, False)
+    parts = [
+        replace(x, text=prose.tidied(x.text)) if isinstance(x, Paragraph) else x for x in parts
+    ]
+    return Report(title, "", parts, [], references, False, is_final=True)

@@ -1,5 +1,6 @@
 """One Methods and one Results section, merged from the paragraphs of several results."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from rocdesk.analyses.framework import interval_methods
@@ -54,3 +55,8 @@ def findings(analysed: Analysed) -> dict[str, str]:
         known.update(others)
         last_opening = subjects, opening
     return paragraphs
+
+
+def tidied(text: str) -> str:
+    """Turns "Wilson's (Wilson, 1927)" into "Wilson's (1927)", once the references are found."""
+    return re.sub(r"\b(\w+)('s(?: method)?) \(\1, (\d{4})\)", r"\1\2 (\3)", text)

@@ -9,7 +9,13 @@ from rocdesk.analyses.accuracy.overview import tables, text
 from rocdesk.analyses.accuracy.overview.findings import Finding, Subgroups, finding, subgroups
 from rocdesk.analyses.accuracy.overview.options import Options, Study, prepare, unused
 from rocdesk.analyses.framework.analysis import Analysis
-from rocdesk.analyses.shared.figures.roc import band_caption, roc_figure, with_area, with_rules
+from rocdesk.analyses.shared.figures.roc import (
+    area_caption,
+    band_caption,
+    roc_figure,
+    with_area,
+    with_rules,
+)
 from rocdesk.analyses.shared.pooled import methods
 from rocdesk.analyses.shared.rules import source
 from rocdesk.data.text.lists import series
@@ -36,7 +42,9 @@ def _figure(findings: Sequence[Finding], level: float) -> Figure:
         "ROC curve" if is_alone else "ROC curves",
         "",
         {name: each.fit.roc for name, each in by_marker.items()},
-        "The dot marks the cut-off." if is_alone else "Dots mark the cut-offs.",
+        "The dot marks the cut-off."
+        if is_alone
+        else f"Dots mark the cut-offs. {area_caption(x.estimates['auc'] for x in findings)}",
         about_bands=band_caption(level, findings[0].fit.auc.interval) if is_alone else "",
     )
     marks = []

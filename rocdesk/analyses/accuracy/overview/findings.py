@@ -1,6 +1,6 @@
 """What `accuracy` finds for one marker: its curve, its rule, and both in its subgroups."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,7 +9,7 @@ from rocdesk.analyses.accuracy.overview.options import Options
 from rocdesk.analyses.shared.pooled.methods import DEFAULT_FITS
 from rocdesk.analyses.shared.pooled.result import for_display
 from rocdesk.analyses.shared.rules import optimal, source, tables, wording
-from rocdesk.data.samples.panel import Panel
+from rocdesk.data.samples.panel import Panel, Series
 from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.models.core.curves import Fit
 from rocdesk.models.core.spans import Span
@@ -19,6 +19,8 @@ from rocdesk.models.ranks import comparison, empirical
 from rocdesk.results import formats, vocabulary
 from rocdesk.results.tree import Crosstab, Estimate, Note
 from rocdesk.task import Progress
+
+CORRECTED = [f"{name}_corrected" for name in tables.RATES]
 
 
 @dataclass(frozen=True)
@@ -53,9 +55,9 @@ class Finding:
 
 @dataclass(frozen=True)
 class Subgroups:
-    """By group, its sample and its "auc" and rates. `test` is of equal empirical areas."""
+    """The groups, and by name the "auc" and rates of each. `test` is of equal empirical areas."""
 
-    samples: Mapping[str, TwoGroups]
+    series: Sequence[Series]
     estimates: Mapping[str, Mapping[str, Estimate]]
     test: Estimate
 
@@ -154,12 +156,11 @@ def _equality_p(panel: Panel, options: Options, progress: Progress) -> float | N
 
 def subgroups(panel: Panel, whole: Finding, options: Options, progress: Progress) -> Subgroups:
     """The rates are counted at the whole sample's cut-off."""
-    samples = {each.name: each.sample for each in panel.series}
     counted, estimates = Counted(options.level, options.classical), {}
-    for name, sample in samples.items():
+    for name, sample in ((each.name, each.sample) for each in panel.series):
         rates = tables.counted_estimates(*tables.counts_at(sample, whole.threshold), None, counted)
         auc = replace(_fitted(sample, None, options, progress).auc, p_value=None)
         estimates[name] = {"auc": auc} | {each: rates[each] for each in tables.RATES}
     label = f"Test that the AUC of {whole.label} is the same in each subgroup"
     test = Estimate(label, None, level=options.level, p_value=_equality_p(panel, options, progress))
-    return Subgroups(samples, estimates, test)
+    return Subgroups(panel.series, estimates, test)

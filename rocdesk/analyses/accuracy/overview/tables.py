@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from rocdesk.analyses.accuracy.overview.findings import Finding, Subgroups
+from rocdesk.analyses.accuracy.overview.findings import CORRECTED, Finding, Subgroups
 from rocdesk.analyses.accuracy.overview.options import Options
 from rocdesk.analyses.shared.rules import tables as rule_tables
 from rocdesk.analyses.shared.rules.tables import MEASURES, RATES
@@ -97,12 +97,11 @@ def main_table(findings: Sequence[Finding], options: Options, criterion: str) ->
 
 def corrected_table(findings: Sequence[Finding]) -> list[Table]:
     """Nothing, if no cut-off was chosen with the bootstrap."""
-    names = [f"{name}_corrected" for name in RATES]
-    chosen = [each for each in findings if names[0] in each.estimates]
+    chosen = [each for each in findings if CORRECTED[0] in each.estimates]
     if not chosen:
         return []
-    rows = [[x.label, *(rule_tables.rate_text(x.estimates[n]) for n in names)] for x in chosen]
-    like = chosen[0].estimates[names[0]]
+    rows = [[x.label, *(rule_tables.rate_text(x.estimates[n]) for n in CORRECTED)] for x in chosen]
+    like = chosen[0].estimates[CORRECTED[0]]
     note = "What choosing a cut-off in this way can be expected to achieve in new subjects."
     title = _title("Rates corrected for optimism", like)
     columns = ["", "Sensitivity", "Specificity"]
@@ -116,21 +115,22 @@ def subgroups_table(
     shown: list[Estimate] = []
     for whole in findings:
         own = found[whole.sample.marker]
-        for place, (name, estimates) in enumerate(own.estimates.items()):
+        for place, each in enumerate(own.series):
+            estimates = own.estimates[each.name]
             shown += estimates.values()
             rows.append(
                 [
                     "" if place else whole.label,
-                    name,
-                    _sizes(own.samples[name]),
+                    each.label,
+                    _sizes(each.sample),
                     _cell(estimates["auc"], "proportion", "confidence"),
-                    *(_cell(estimates[each], "rate", "confidence") for each in RATES),
+                    *(_cell(estimates[rate], "rate", "confidence") for rate in RATES),
                     "" if place else Number(own.test.p_value, "p"),
                 ]
             )
     columns = [
         "",
-        vocabulary.label(group),
+        "Subgroup",
         _sizes_heading(),
         "AUC",
         "Sensitivity",

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from rocdesk.analyses.accuracy.overview.findings import Finding, Subgroups
+from rocdesk.analyses.accuracy.overview.findings import CORRECTED, Finding, Subgroups
 from rocdesk.analyses.accuracy.overview.options import Options, Study
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.writeup import paragraph
@@ -114,6 +114,16 @@ def _subgroups(findings: Sequence[Finding], found: Mapping[str, Subgroups], grou
     return f"The test of a difference in AUC by {vocabulary.label(group)} gave {series(clauses)}."
 
 
+def _corrected(findings: Sequence[Finding]) -> str:
+    clauses = [
+        "{} and {} for {}".format(*(rate_text(x.estimates[name]) for name in CORRECTED), x.label)
+        for x in findings
+        if CORRECTED[0] in x.estimates
+    ]
+    opening = "Corrected for optimism, the sensitivity and specificity were"
+    return f"{opening} {'; '.join(clauses)}." if clauses else ""
+
+
 def results(
     study: Study, findings: Sequence[Finding], subgroups: Mapping[str, Subgroups], options: Options
 ) -> str:
@@ -126,6 +136,7 @@ def results(
         writeup.included(study.n),
         f"The AUC was {series(named)}.",
         f"At {at}, {'; '.join(map(_rule, told))}.",
+        _corrected(told),
         options.group and _subgroups(findings, subgroups, options.group),
         writeup.merged({each.label: source.findings(each.rules) for each in findings}),
     )

@@ -176,7 +176,8 @@ def every_cutoff(rules: Rules, prevalence: Prevalence, level: float) -> Table:
             values["PPV"], values["NPV"] = proportions.predictive_values(fpr, sensitivity, share)
         columns += [(name, SheetColumn(each, "rate")) for name, each in values.items()]
         note += f" Above {MOST_WITH_LIMITS:,} cut-offs, limits are given for single cut-offs only."
-    return long_table(f"Every cut-off of {vocabulary.label_and_unit(sample.marker)}", columns, note)
+    title = f"Every cut-off of {vocabulary.label_and_unit(sample.marker)}"
+    return long_table(title, columns, note, key="every-cutoff")
 
 
 def default_edges(sample: TwoGroups) -> Floats:
