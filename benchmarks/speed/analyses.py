@@ -31,6 +31,7 @@ COMMAND_SIZE = 250
 PATIENCE = 20  # seconds, after which a run is cancelled
 PAIR = {"marker": ["marker", "other"]}
 OWN_VALUES = {
+    "accuracy": {"marker": ["marker"]},
     "ratings": {"marker": "rating"},
     "yes-no": {"marker": "raised"},
     "clustered": {"subject": "subject"},

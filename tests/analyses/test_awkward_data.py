@@ -115,8 +115,9 @@ def bounds(key):
 def check_numbers(key, each):
     low, high = bounds(key)
     known = [x for x in (each.lower, each.estimate, each.upper) if x is not None]
-    # Only a likelihood ratio may be infinite: a result that no control has.
-    assert all(math.isfinite(x) or (x == math.inf and "lr" in key) for x in known), (key, each)
+    # Only a likelihood or odds ratio may be infinite: a result that one group never has.
+    is_ratio = "lr" in key or "odds_ratio" in key
+    assert all(math.isfinite(x) or (x == math.inf and is_ratio) for x in known), (key, each)
     assert [low, *known, high] == sorted([low, *known, high]), (key, each)
     assert each.p_value is None or 0 <= each.p_value <= 1, (key, each)
 

@@ -119,7 +119,7 @@ def test_one_sensitivity_has_one_interval(method):
         explorer_of(result).blocks[-1].rows[0],
         tables(result)["Accuracy of the rules"].rows[0],
     ]
-    assert [row[2] for row in shown] == [Interval(own.lower, own.upper)] * 2
+    assert [row[2] for row in shown] == [Interval(own.lower, own.upper, "rate")] * 2
     if method != "binormal":
         wilson = stats.binomtest(round(60 * own.estimate), 60).proportion_ci(method="wilson")
         assert (own.lower, own.upper) == pytest.approx(wilson)

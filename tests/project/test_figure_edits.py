@@ -201,9 +201,7 @@ def test_a_pooled_curve_is_not_called_adjusted_in_a_legend():
         a=("conditional", {"covariate": "age", "model": "linear"}), b=("empirical", {})
     )
     both = Composition("", "curves", [Source("a", "roc-adjusted"), Source("b", "roc")])
-    labels = [
-        mark.label for mark in composed.drawn(project.with_figure("f", both), Source("f")).named
-    ]
+    labels = [*map(name_in, composed.drawn(project.with_figure("f", both), Source("f")).named)]
     assert labels[:2] == ["ROC regression, Adjusted", "ROC regression, Pooled"]
 
 

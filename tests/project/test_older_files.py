@@ -15,6 +15,7 @@ from rocdesk.project import stored_results
 from rocdesk.project.figures.composed import drawn
 from rocdesk.project.format import file, schema
 from rocdesk.project.model import Source
+from rocdesk.results import formats
 from rocdesk.results.figures import Line
 from rocdesk.results.plain import as_text
 from rocdesk.results.tree import Explorer, Note, Selector, Slider, Table
@@ -96,7 +97,9 @@ def test_explorers_still_move(key):
     assert [*map(type, same)] == [*map(type, other)] == kinds and plain(same) != plain(other)
     for before, after in zip(explorer.blocks, same, strict=True):
         if isinstance(before, Table):
-            assert plain((before.columns, before.rows)) == plain((after.columns, after.rows))
+            assert before.columns == after.columns
+            for was, now in zip(before.rows, after.rows, strict=False):  # rows have been added
+                assert [*map(formats.cell, was)] == [*map(formats.cell, now)]
 
 
 def test_what_version_1_left_to_its_wording_is_recovered():

@@ -31,6 +31,7 @@ WITH_DATA = [name for name, analysis in ANALYSES.items() if analysis.needs_data]
 # Some findings are observed values: each group's median and range of a covariate, and cut-offs
 # with their limits (`cutoffs` has six rules, a grey zone and four quintiles).
 MOST_QUOTED = {
+    "accuracy": 3,
     "dpm": 2,
     "detection-limit": 2,
     "conditional": 6,

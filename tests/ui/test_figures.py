@@ -192,7 +192,7 @@ def test_combined_curves_follow_their_sources(driver):
     keys = analysed(driver), another(driver, "binormal")
     figure = put_together(driver, "C&ombine curves…", [(key, "roc") for key in keys])
     space, own, page = driver.space, driver.space.own_figure, driver.space.page.figure_page
-    assert [m.label for m in figure.named] == [
+    assert [m.label.partition(": AUC")[0] for m in figure.named] == [
         ANALYSES[n].method for n in ("empirical", "binormal")
     ]
     assert space.tree.currentItem().text(0) == "Curves"

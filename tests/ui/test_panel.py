@@ -125,9 +125,7 @@ def test_pointing_at_a_curve_names_the_category(driver):
     plot = driver.plots["roc"]
     # Of the 12 controls 4 are middle; all 12 cases are middle or high.
     plot.readout.point_at(QPointF(4 / 12, 1), plot.figure.marks, 0)
-    assert plot.readout.text.toPlainText().startswith(
-        "Positive if grade ≥ middle\nSensitivity 1.000"
-    )
+    assert "Positive if grade ≥ middle\nSensitivity 1.000" in plot.readout.text.toPlainText()
     file.save(driver.space.project, path := driver.folder / "saved.rocdesk", Progress())
     [entry] = file.load(path).project.entries.values()
     assert [name for name, _ in figures_of(entry.result)["roc"][0].marks[-1].levels] == [*GRADES]

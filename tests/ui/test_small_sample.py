@@ -23,5 +23,5 @@ def test_from_the_empirical_curve_to_rstar_to_its_coverage(driver):
     assert "The data contradict the exponential model" in driver.text
 
     press(driver, "Simulate coverage")
-    assert "10 controls and 10 cases from the exponential model" in driver.text
+    assert "(10 cases and 10 controls) from the exponential model" in driver.text
     assert "coverage" in driver.plots

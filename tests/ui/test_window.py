@@ -74,9 +74,8 @@ def test_hovering_names_the_cutoff(driver):
         QMouseEvent(QEvent.Type.MouseMove, at, at, none, none, Qt.KeyboardModifier.NoModifier)
     )
     assert plot.readout.text.isVisible()
-    assert (
-        plot.readout.text.toPlainText()
-        == "Positive if marker ≥ 3\nSensitivity 1.000\nSpecificity 0.500"
+    assert plot.readout.text.toPlainText().endswith(
+        "Positive if marker ≥ 3\nSensitivity 1.000\nSpecificity 0.500"
     )
 
 

@@ -41,7 +41,8 @@ class ManuscriptPage(QWidget):
         self.settings_button = QPushButton("Study and style…")
         self.export_button = QPushButton("Export…")
         self.part = choice_box(
-            {"manuscript": "Manuscript", "supplement": "Supplement and STARD checklist"}
+            {"manuscript": "Manuscript", "supplement": "Supplement and STARD checklist"},
+            "manuscript",
         )
         self.part.setAccessibleName("Document")
         self.part.setMinimumWidth(250)

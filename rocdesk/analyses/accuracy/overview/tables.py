@@ -51,8 +51,11 @@ def _cells(found: Finding, usual: IntervalKind, is_short: bool) -> dict[str, str
     cells = {
         _sizes_heading(): _sizes(found.sample),
         "AUC": _cell(found.estimates["auc"], "proportion", usual),
-        "Cut-off": _cutoff_cell(found, usual),
     }
+    if found.estimates["auc"].interval == "confidence":
+        p_value = formats.cell(Number(found.estimates["auc"].p_value, "p"))
+        cells["p" if is_short else "p, against an AUC of 0.5"] = p_value
+    cells["Cut-off"] = _cutoff_cell(found, usual)
     if not is_short:
         counts = found.crosstab
         cells["True / false positives"] = f"{counts.found:,} / {counts.false:,}"
@@ -73,6 +76,8 @@ def _note(findings: Sequence[Finding], options: Options, criterion: str) -> str:
     if options.predictive:
         sentences.append(rule_tables.prevalence_note(options.predictive))
     if len(findings) > _MOST_COLUMNS:
+        if any(each.estimates["auc"].p_value is not None for each in findings):
+            sentences.append("Each p tests an AUC of 0.5.")
         sentences.append(_ABBREVIATIONS)
     shown = (*_ORDER, *rule_tables.OVERALL) if len(findings) <= _MOST_COLUMNS else _ORDER
     names = ("auc", "cutoff", *shown)
