@@ -16,6 +16,9 @@ from rocdesk.task import Progress
 _SAME_SCORE = 1e-14
 MOST_LISTED = 20
 _REACH = 2.3
+# Skipping corners loses a fixed share of a standard error from the optimism. In groups this large
+# that is below the third decimal.
+_LARGE_GROUP, _MOST_IN_LARGE_GROUPS = 10_000, 300
 FEWEST_MISCLASSIFIED = 5
 
 
@@ -157,9 +160,13 @@ def optima(
     """Each replicate chooses afresh, and its choice is then judged on the original sample."""
     found = {name: Optimum(_corners(rules, each)) for name, each in criteria.items()}
     if replicates or rules.draws:
-        kept = rules.spread(MOST_RESAMPLED, [each.corners[0] for each in found.values()])
+        own_corners = [each.corners[0] for each in found.values()]
+        kept = rules.spread(MOST_RESAMPLED, own_corners)
         if not rules.draws:
             kept = _contenders(rules, kept, criteria.values())
+            if min(group.size for group in rules.sample.groups) >= _LARGE_GROUP:
+                stride = -(-kept.size // _MOST_IN_LARGE_GROUPS)
+                kept = np.union1d(kept[::stride], [*own_corners, kept[-1]])
 
         def choose(curves: Curves) -> Floats:
             columns, rows = [], np.arange(len(curves.fpr))
