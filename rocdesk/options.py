@@ -138,7 +138,10 @@ class Option:
         if not (low <= number <= high and math.isfinite(number)) or (whole and number % 1):
             kind = "a whole number" if whole else "a number"
             span = f" from {_plain(low)} to {_plain(high)}" if math.isfinite(low) else ""
-            raise self._refusal(kind + span, value, hint)
+            refusal = self._refusal(kind + span, value, hint)
+            if self.kind == "number" and 0 <= low < high <= 1 < number and low <= number / 100 <= high:
+                refusal.likely = f"{text}%"
+            raise refusal
         return int(number) if whole else number
 
     def _refusal(self, allowed: str, value: Any, hint: str = "") -> InputError:

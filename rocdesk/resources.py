@@ -7,6 +7,7 @@ from typing import Any
 
 FOLDER = Path(__file__).parent.parent / "resources"
 ICON = FOLDER / "icons" / "rocdesk.svg"
+ICON_SET = FOLDER / "icons" / "icons.toml"
 # An installed program has the manual among its resources; a checkout has it beside them.
 DOCS = FOLDER / "docs" if (FOLDER / "docs").is_dir() else FOLDER.parent / "docs"
 

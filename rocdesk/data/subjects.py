@@ -3,6 +3,7 @@
 They are settled here, before any analysis, so that all treat and report them alike.
 """
 
+from rocdesk.data.samples.coding import plain_positive
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -54,6 +55,17 @@ def _made_columns(dataset: Dataset, rows: int) -> list[Column]:
 def _kept_columns(dataset: Dataset) -> list[Column]:
     stacked = dataset.shape_columns if dataset.shape in ("groups", "counts") else ()
     return [column for column in dataset.columns if column.name not in stacked]
+
+
+def implied_roles(dataset: Dataset) -> dict[str, str]:
+    """The marker and the status, where the arrangement of the data leaves no doubt of them."""
+    value, group = stacked_names(dataset)
+    if dataset.shape == "groups":
+        return {"marker": value, "status": group}
+    others = _kept_columns(dataset)
+    if dataset.shape == "counts" and len(others) == 1 and plain_positive([*dataset.shape_columns]):
+        return {"marker": others[0].name, "status": group}
+    return {}
 
 
 def outline(dataset: Dataset) -> Table:

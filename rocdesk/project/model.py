@@ -10,7 +10,7 @@ from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.framework.settings import SETTINGS, WORDS, Settings
 from rocdesk.data.formula.computed import recomputed, with_column
 from rocdesk.data.samples.coding import plain_positive
-from rocdesk.data.subjects import basis, stacked_names
+from rocdesk.data.subjects import basis, implied_roles, stacked_names
 from rocdesk.data.table.column import Column
 from rocdesk.data.table.dataset import Dataset, free_name
 from rocdesk.data.table.size import check_shape
@@ -34,7 +34,8 @@ OUT_OF_DATE = Note("Out of date: the data or options have changed since this res
 class Entry:
     """An analysis and the key of its dataset, if it needs one. `values` are the options as given.
 
-    `figure_edits` maps a figure's key to the user's edits, as in `results.editing`.
+    `figure_edits` maps a figure's key to the user's edits, as in `results.editing`. `title` is
+    the user's own name for it, if they gave one.
     """
 
     dataset: str | None
@@ -43,6 +44,7 @@ class Entry:
     result: Result | None = None
     out_of_date: bool = False
     figure_edits: Mapping[str, Edits] = field(default_factory=dict)
+    title: str = ""
 
     @property
     def markers(self) -> str:
@@ -50,13 +52,14 @@ class Entry:
         return ", ".join(marker) if isinstance(marker, list | tuple) else marker
 
     @property
-    def label(self) -> str:
-        """On two lines, for a narrow list."""
-        return "\n".join(filter(None, (self.markers, self.analysis.method)))
+    def name(self) -> str:
+        return self.title or ": ".join(filter(None, (self.markers, self.analysis.method)))
 
     @property
-    def name(self) -> str:
-        return ": ".join(filter(None, (self.markers, self.analysis.method)))
+    def is_blank(self) -> bool:
+        """Whether it still waits for its first column."""
+        analysis = self.analysis
+        return analysis.needs_data and not (self.result or analysis.columns(self.values))
 
     @property
     def is_fresh(self) -> bool:
@@ -111,7 +114,8 @@ class Entry:
             key: {name: value for name, value in each.items() if name != "caption"}
             for key, each in self.figure_edits.items()
         }
-        return Entry(self.dataset, analysis, self.values_for(analysis), figure_edits=edits)
+        values = self.values_for(analysis)
+        return Entry(self.dataset, analysis, values, figure_edits=edits, title=self.title)
 
     def following(self, old: Dataset | None, new: Dataset) -> "Entry":
         """With renamed columns followed, and newly stacked groups as marker and status."""
@@ -120,8 +124,8 @@ class Entry:
             entry = entry.with_column_renamed(was, now)
             if old is not None and old.shape in ("groups", "counts") and was in old.shape_columns:
                 entry = entry._with_group_renamed(old, was, now)
-        if new.shape == "groups" and (old is None or old.shape != "groups"):
-            roles = dict(zip(("marker", "status"), stacked_names(new), strict=True))
+        if old is None or old.shape != new.shape:
+            roles = implied_roles(new)
             options = [each for each in self.analysis.settings if each.name in roles]
             entry = entry.changed({x.name: x.parse(roles[x.name]) for x in options})
         return entry

@@ -1,4 +1,4 @@
-"""Autosaved copies of unsaved work, the recent files and the theme. All are private to the user."""
+"""Autosaved copies of unsaved work, and the recent files. Both are private to the user."""
 
 import contextlib
 import json
@@ -19,9 +19,12 @@ from rocdesk.task import Progress
 _MOST_RECENT = 8
 
 
+def state_folder() -> Path:
+    return Path(os.environ.get("ROCDESK_STATE") or platformdirs.user_state_dir("rocdesk", False))
+
+
 def _folder() -> Path:
-    base = os.environ.get("ROCDESK_STATE") or platformdirs.user_state_dir("rocdesk", False)
-    return Path(base) / "private"
+    return state_folder() / "private"
 
 
 def _made_folder() -> Path:
@@ -86,18 +89,6 @@ def abandoned() -> Iterator[Autosave]:
                 yield copy
             else:
                 copy.discard()
-
-
-def theme() -> str:
-    try:
-        return (_folder() / "theme").read_text("ascii")
-    except (OSError, ValueError):
-        return ""
-
-
-def set_theme(name: str) -> None:
-    with contextlib.suppress(InputError, OSError):
-        (_made_folder() / "theme").write_text(name, "ascii")
 
 
 def recent_files() -> list[Path]:

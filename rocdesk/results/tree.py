@@ -227,11 +227,15 @@ Explore = Callable[[Mapping[str, Any], Mapping[str, Any]], Sequence[Figure | Tab
 
 @dataclass(frozen=True)
 class Section:
-    """In a split result, `group` is the one that the section describes, such as "sex = f"."""
+    """In a split result, `group` is the one that the section describes, such as "sex = f".
+
+    Diagnostics have a `verdict` of a few words, which the window shows while they are folded.
+    """
 
     title: str
     blocks: Sequence[Block]
     group: str = ""
+    verdict: str = ""
 
 
 @dataclass(frozen=True)

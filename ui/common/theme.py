@@ -1,10 +1,10 @@
 """Colours and pens, in light and dark."""
 
+from ui.common import memory
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette, QPen
 from PySide6.QtWidgets import QApplication
 
-from rocdesk.project import recovery
 from rocdesk.results import palette
 from rocdesk.results.figures import Look
 
@@ -52,12 +52,12 @@ def apply(dark: bool) -> None:
 
 def switch() -> None:
     apply(not is_dark())
-    recovery.set_theme("dark" if is_dark() else "light")
+    memory.remember("theme", "dark" if is_dark() else "light")
 
 
 def restore() -> None:
     """The user's last choice, if there was one, in place of the system's."""
-    if chosen := recovery.theme():
+    if chosen := memory.recalled_text("theme"):
         apply(chosen == "dark")
 
 

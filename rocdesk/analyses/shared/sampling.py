@@ -173,7 +173,8 @@ def convergence_section(run: Run, names: Sequence[str]) -> Section:
     )
     traces = run.traces[slowest]
     figures = [draw(names[slowest], traces) for draw in (trace_figure, _autocorrelation_figure)]
-    return Section("Convergence", [Note(verdict(run)), *figures, table])
+    blocks = [Note(verdict(run)), *figures, table]
+    return Section("Convergence", blocks, verdict="Converged" if run.converged else "Not converged")
 
 
 def setting_rows(run: Run, options: ChainOptions, seed: int) -> list[list[str]]:

@@ -60,6 +60,14 @@ class Column:
     def is_numeric(self) -> bool:
         return self.kind in ("continuous", "date")
 
+    @cached_property
+    def shown_kind(self) -> str:
+        """Its `kind`, or "binary" if it holds just two values, whether numbers or words."""
+        for cells in (self.cells.part(slice(50)), self.cells):
+            if (count := len(cells.distinct()[1])) > 2:
+                break
+        return "binary" if count == 2 and self.kind in ("continuous", "category") else self.kind
+
     def spell(self, content: Content, with_time: bool = False) -> str:
         if isinstance(content, str):
             return content

@@ -1,5 +1,6 @@
 """A dataset as the editor shows it, with the settings that turn its rows into subjects."""
 
+from collections.abc import Sequence
 import itertools
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -72,6 +73,16 @@ def unique_names(given: Iterable[str]) -> list[str]:
     for number, name in enumerate(given, 1):
         names[free_name(" ".join(name.split()) or f"Column {number}", names)] = None
     return list(names)
+
+
+def empty_counts(name: str, results: Sequence[str]) -> Dataset:
+    """A table of counts to type into, with a row for each of a test's `results`."""
+    groups = ("Cases", "Controls")
+    counts = (Column(group, Cells.blank(len(results))) for group in groups)
+    kind = "category" if len(results) == 2 else "ordered"
+    levels = tuple(results) if kind == "ordered" else ()
+    columns = [Column(name, Cells.of(results), kind, levels=levels), *counts]
+    return Dataset.of("New table", columns, shape="counts", shape_columns=groups)
 
 
 def empty_dataset(shape: str) -> Dataset:

@@ -33,8 +33,6 @@ def check_project(project: Project) -> None:
         has_its_data = entry.analysis.needs_data == (entry.dataset is not None)
         if not (has_its_data and names_columns(entry.analysis, entry.values)):
             raise ValueError("an analysis disagrees with itself")
-    if not all(map(project.entries_of, project.datasets)):
-        raise ValueError("a dataset has no analysis")
     _check_figures(project)
     if len(project.manuscript.boxes) > MOST_BOXES:
         raise ValueError("the flow diagram has too many boxes")

@@ -29,7 +29,7 @@ RECORDS = {
     "Project": _record(
         model.Project, "datasets entries notes figures saved_columns settings manuscript"
     ),
-    "Entry": _record(model.Entry, "dataset analysis values result out_of_date figure_edits"),
+    "Entry": _record(model.Entry, "dataset analysis values result out_of_date figure_edits title"),
     "Composition": _record(model.Composition, "name kind sources columns edits"),
     "Source": _record(model.Source, "owner figure curve at edits"),
     "Manuscript": _record(manuscript.Manuscript, "title items boxes"),
@@ -55,7 +55,7 @@ RECORDS = {
     ),
     "Vocabulary": _record(Vocabulary, "controls cases condition digits percent labels units"),
     "Crosstab": _record(tree.Crosstab, "rule found false cases controls"),
-    "Section": _record(tree.Section, "title blocks group"),
+    "Section": _record(tree.Section, "title blocks group verdict"),
     "Note": _record(tree.Note, "text suggestion is_offer"),
     "Suggestion": _record(tree.Suggestion, "label options analysis"),
     "NewColumn": _record(tree.NewColumn, "label name rows values"),

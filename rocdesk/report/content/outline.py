@@ -77,7 +77,8 @@ def outline(
     front: Sequence[Part] = (),
 ) -> Report:
     """The entry of that `key`, or else the whole project under its `name`, after any `front`."""
-    wanted = list(project.entries.values()) if key is None else [project.entries[key]]
+    begun = [each for each in project.entries.values() if not each.is_blank]
+    wanted = begun if key is None else [project.entries[key]]
     entries = [(entry, entry.edited_result) for entry in wanted if entry.edited_result]
     if not entries:
         raise InputError("There is no result to report yet. Run an analysis first.")

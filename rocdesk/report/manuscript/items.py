@@ -98,10 +98,5 @@ def lost(project: Project, offered: Sequence[Exhibit]) -> list[Entry]:
     there = {each.item for each in offered}
     owners = [x.owner for x in project.manuscript.items if x not in there]
     if not project.manuscript.items:
-        # A dataset's first analysis is there unasked, and may never have been set up.
-        owners = [
-            key
-            for key, x in project.entries.items()
-            if not x.result and x.analysis.columns(x.values)
-        ]
+        owners = [key for key, x in project.entries.items() if not (x.result or x.is_blank)]
     return [project.entries[key] for key in dict.fromkeys(owners) if key in project.entries]

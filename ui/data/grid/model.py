@@ -121,6 +121,6 @@ class GridModel(QAbstractTableModel):
             return labels.rich(
                 " · ".join(filter(None, [column.name, column.label, column.formula]))
             )
-        kind = "computed" if column.formula else column.kind
+        kind = "computed" if column.formula else column.shown_kind
         warning = "⚠ " if column.name in self.inspection.problems else ""
         return f"{column.name}\n{warning}{column.unit or kind}"

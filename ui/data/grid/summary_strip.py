@@ -46,7 +46,7 @@ class ColumnStrip(QWidget):
     def display(self, column: Column | None, summary: Summary | None) -> None:
         if column and summary:
             name = f"{column.name} = {column.formula}" if column.formula else column.name
-            facts = [name, KINDS[column.kind], column.unit, column.label]
+            facts = [name, column.shown_kind.capitalize(), column.unit, column.label]
             self.title.setText(" · ".join(filter(None, facts)))
             self.summary.setText(" ".join(summary.text.split()))
         else:

@@ -1,5 +1,6 @@
 """The `accuracy` analysis."""
 
+from rocdesk.analyses.shared.figures.roc import with_legend
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -55,6 +56,9 @@ def _figure(findings: Sequence[Finding], level: float) -> Figure:
         found = findings[mark.style]
         name = found.sample.marker
         marks.append(with_area(replace(mark, label=name), found.estimates["auc"], name))
+        if plain := found.empirical_fit:
+            steps = Line(plain.roc.curve.x, plain.roc.curve.estimate, f"{name}, empirical", mark.style, thin=True, is_summary=True)
+            marks.append(with_legend(steps, f"{found.label}, empirical", plain.auc))
         sensitivity, specificity = (
             found.estimates[x].estimate or 0 for x in ("sensitivity", "specificity")
         )

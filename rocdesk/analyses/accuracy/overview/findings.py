@@ -38,6 +38,7 @@ class Finding:
     is_fixed: bool
     stood_in: bool
     warnings: list[Note]
+    empirical_fit: Fit | None
 
     @property
     def sample(self) -> TwoGroups:
@@ -126,7 +127,12 @@ def finding(
     cutoff = replace(cutoff, text=rule) if np.isfinite(threshold) else cutoff
     fit = _fitted(sample, rules.fit, options, progress)
     found = {"auc": fit.auc, "cutoff": cutoff, **estimates}
-    return Finding(rules, fit, found, condition, threshold, fixed is not None, stood_in, warnings)
+    plain = None
+    if options.overlay and options.method != "empirical":
+        plain = _fitted(sample, empirical.fit(sample, options.level), options, progress)
+        found["empirical_auc"] = replace(plain.auc, label="Empirical AUC", p_value=None)
+    is_fixed = fixed is not None
+    return Finding(rules, fit, found, condition, threshold, is_fixed, stood_in, warnings, plain)
 
 
 def _named_by(cutoff: Estimate, value: float, sample: TwoGroups) -> Estimate:

@@ -24,6 +24,13 @@ _NUMBER = Option("number", "A fixed cut-off", "", name="cutoff")
 
 @dataclass(frozen=True, kw_only=True)
 class Options(optimal.Options, PanelRoles):
+    overlay: tuple[str, ...] = option(
+        "choices",
+        "Compare with",
+        "Beside a model, also draw the curve of the data as they are, and give its AUC.",
+        default=(),
+        choices={"empirical": "The empirical curve"},
+    )
     criterion: str = option(
         "choice",
         "Cut-off by",
@@ -68,7 +75,8 @@ class Options(optimal.Options, PanelRoles):
 
 def unused(options: Options) -> list[str]:
     needed = {"sensitivity": "rule-out", "specificity": "rule-in", "cost_ratio": "cost"}
-    return [name for name, criterion in needed.items() if options.criterion != criterion]
+    idle = [name for name, criterion in needed.items() if options.criterion != criterion]
+    return [*idle, "overlay"] if options.method == "empirical" else idle
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,8 @@ def _cells(found: Finding, usual: IntervalKind, is_short: bool) -> dict[str, str
     if found.estimates["auc"].interval == "confidence":
         p_value = formats.cell(Number(found.estimates["auc"].p_value, "p"))
         cells["p" if is_short else "p, against an AUC of 0.5"] = p_value
+    if found.empirical_fit:
+        cells["Empirical AUC"] = _cell(found.estimates["empirical_auc"], "proportion", usual)
     cells["Cut-off"] = _cutoff_cell(found, usual)
     if not is_short:
         counts = found.crosstab
@@ -80,7 +82,7 @@ def _note(findings: Sequence[Finding], options: Options, criterion: str) -> str:
             sentences.append("Each p tests an AUC of 0.5.")
         sentences.append(_ABBREVIATIONS)
     shown = (*_ORDER, *rule_tables.OVERALL) if len(findings) <= _MOST_COLUMNS else _ORDER
-    names = ("auc", "cutoff", *shown)
+    names = ("auc", "empirical_auc", "cutoff", *shown)
     estimates = (x.estimates[name] for name in names for x in findings if name in x.estimates)
     return with_methods(" ".join(sentences), estimates)
 

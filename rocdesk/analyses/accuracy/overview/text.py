@@ -97,6 +97,7 @@ def methods(study: Study, findings: Sequence[Finding], options: Options) -> str:
         writeup.missing(markers.n["excluded"]),
         not markers.are_complete and "Each marker was analysed in all the subjects who had it.",
         _curves(findings, options),
+        findings[0].empirical_fit and "The empirical curve and its AUC were given for comparison.",
         _cutoffs(findings, options),
         sentences.predictive_values(options.predictive, bool(findings[0].rules.draws)),
         options.group

@@ -89,8 +89,9 @@ def checks_section(
     criteria = checks.both_criteria(posterior, scored, progress)
     poor_fit = [x for x, each in zip(GROUP_NAMES, criteria, strict=True) if each.fits_poorly]
     residuals = [_residual_figure(g, criteria[g].residuals, level) for g in range(2)]
+    verdict = "The fit is poor" if poor_fit else "No marked lack of fit"
     if residuals_only:
-        return Section("Model checks", residuals), {"poor_fit": poor_fit}
+        return Section("Model checks", residuals, verdict=verdict), {"poor_fit": poor_fit}
     ties = find_ties(sample.groups, scored)
 
     def blocks_of(group: int) -> list[Block]:
@@ -124,4 +125,5 @@ def checks_section(
         key: {name: getattr(each, key) for name, each in zip(GROUP_NAMES, criteria, strict=True)}
         for key in ("waic", "lpml")
     }
-    return Section("Model checks", [*residuals, *blocks, table]), details | {"poor_fit": poor_fit}
+    section = Section("Model checks", [*residuals, *blocks, table], verdict=verdict)
+    return section, details | {"poor_fit": poor_fit}
