@@ -13,6 +13,7 @@ from typing import TextIO
 
 from rocdesk import warmup
 from rocdesk.analyses.framework.analysis import Analysis
+from rocdesk.analyses.framework.settings import NAMES
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.cli import data_flags, parser
 from rocdesk.data.editing.export import write_csv
@@ -169,18 +170,21 @@ def _run(arguments: argparse.Namespace) -> int:
         wanted = _with_names_spelt(Entry(key, analysis, values), outline(project.datasets[key]))
         project = _with_columns_updated(project, key, wanted)
         table = subjects(project.datasets[key])
-    if settings := parser.settings(arguments):
+    entry, entry_key = Entry(key, analysis, values), new_key()
+    if table is not None:
+        entry = _with_names_spelt(entry, outline(project.datasets[key or ""]))
+    settings, names = parser.settings(arguments), parser.settings(arguments, NAMES)
+    project = project.with_entry(entry_key, entry)
+    if settings or names:
         history = History(project)  # which puts other results out of date if the choice changes
-        history.apply("Settings", project.with_settings(settings))
+        history.apply("Settings", project.with_settings(settings).with_group_names(entry, names))
         project = history.project
-    job = analysis.job(table, project.with_choices(analysis, values))
+    entry = project.entries[entry_key]
+    job = analysis.job(table, {**entry.values, **values, **names})
     if job.needs_kernels:
         _load_kernels(analysis)
     result = job.run()
-    entry, entry_key = Entry(key, analysis, values, result), new_key()
-    if table is not None:
-        entry = _with_names_spelt(entry, table)
-    project = project.with_entry(entry_key, entry)
+    project = project.with_entry(entry_key, replace(entry, result=result, out_of_date=False))
     _tell(project.datasets[key].notes if key else ())
     try:
         if arguments.save:

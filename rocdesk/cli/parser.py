@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from rocdesk import __version__
-from rocdesk.analyses.framework.settings import DESIGN, SETTINGS, Page
+from rocdesk.analyses.framework.settings import DESIGN, NAMES, SETTINGS, Page
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.cli import data_flags
 from rocdesk.errors import InputError
@@ -115,6 +115,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
             _add_file(own)
         _add_options(own, [each for each in analysis.settings if not each.project_wide])
         _add_options(own.add_argument_group("for the whole project"), SETTINGS)
+        _add_options(own.add_argument_group("for all analyses of these groups"), NAMES)
         own.add_argument("--json", action="store_true", help="print one JSON object")
         own.add_argument("--save", type=Path, metavar="OUT.rocdesk", help="save it as a project")
         _add_exports(own)
@@ -131,9 +132,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     return found
 
 
-def settings(arguments: argparse.Namespace) -> dict[str, Any]:
+def settings(arguments: argparse.Namespace, wanted: Sequence[Option] = SETTINGS) -> dict[str, Any]:
     """The project's settings that a command gives."""
-    return {x.name: given for x in SETTINGS if (given := getattr(arguments, x.name, None))}
+    return {x.name: given for x in wanted if (given := getattr(arguments, x.name, None))}
 
 
 def analysis_values(arguments: argparse.Namespace) -> dict[str, Any]:

@@ -7,10 +7,10 @@ from functools import cached_property
 from typing import Any, Literal
 
 from rocdesk.analyses.framework.analysis import Analysis
-from rocdesk.analyses.framework.settings import SETTINGS, WORDS, Settings
+from rocdesk.analyses.framework.settings import NAMES, SETTINGS, WORDS, Settings
 from rocdesk.data.formula.computed import recomputed, with_column
 from rocdesk.data.samples.coding import plain_positive
-from rocdesk.data.subjects import basis, stacked_names
+from rocdesk.data.subjects import basis, outline, stacked_names
 from rocdesk.data.table.column import Column
 from rocdesk.data.table.dataset import Dataset, free_name
 from rocdesk.data.table.size import check_shape
@@ -156,6 +156,22 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class Outcome:
+    """Who an analysis's cases and controls are. With no `controls`, they are all the others."""
+
+    dataset: str | None
+    status: str
+    cases: tuple[str, ...]
+    controls: tuple[str, ...]
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        """The same, however the categories are spelt or ordered."""
+        groups = (frozenset(map(category_key, each)) for each in (self.cases, self.controls))
+        return self.dataset, self.status, *groups
+
+
+@dataclass(frozen=True)
 class Source:
     """The figure with the key `figure` in the entry `owner`, or else the user's figure `owner`.
 
@@ -231,16 +247,49 @@ class Project:
         return replace(self, saved_columns={k: each for k, each in saved.items() if each})
 
     def with_entry(self, key: str, entry: Entry) -> "Project":
-        values = self.with_choices(entry.analysis, entry.values)
+        values = self.with_choices(entry)
         entry = entry if values == entry.values else replace(entry, values=values)
         return replace(self, entries={**self.entries, key: entry})
 
-    def with_choices(self, analysis: Analysis, values: Mapping[str, Any]) -> dict[str, Any]:
+    def with_choices(self, entry: Entry) -> dict[str, Any]:
         """An analysis's options, with those that the project decides. A default is left out."""
-        decided = {each.name for each in SETTINGS}
-        taken = {each.name for each in (*analysis.settings, *WORDS)}
-        own = {name: value for name, value in values.items() if name not in decided}
-        return own | {name: value for name, value in self.settings.items() if name in taken}
+        decided = {each.name for each in (*SETTINGS, *NAMES)}
+        taken = {each.name for each in (*entry.analysis.settings, *WORDS)}
+        own = {name: value for name, value in entry.values.items() if name not in decided}
+        shared = {name: value for name, value in self.settings.items() if name in taken}
+        return own | shared | self.group_names(entry)
+
+    def outcome(self, entry: Entry) -> Outcome | None:
+        """None, until it has a status."""
+        status, dataset = entry.values.get("status"), self.dataset_of(entry)
+        if not status or dataset is None:
+            return None
+        cases, controls = (as_tuple(entry.values.get(name)) for name in ("positive", "negative"))
+        if not (cases or controls):
+            cases = as_tuple(plain_positive(outline(dataset).few_categories(status)))
+        return Outcome(entry.dataset, status, cases, controls)
+
+    def group_names(self, entry: Entry) -> dict[str, str]:
+        """What the user calls its cases and controls, in any analysis that has the same ones."""
+        for other in self.entries.values():
+            names = {x.name: other.values[x.name] for x in NAMES if x.name in other.values}
+            if names and self._share_groups(entry, other):
+                return names
+        return {}
+
+    def _share_groups(self, first: Entry, second: Entry) -> bool:
+        one, other = self.outcome(first), self.outcome(second)
+        return one is not None and other is not None and one.key == other.key
+
+    def with_group_names(self, entry: Entry, changes: Mapping[str, Any]) -> "Project":
+        """For every analysis with the same cases and controls as that one."""
+        entries = dict(self.entries)
+        for key, other in self.entries.items():
+            if changes and self._share_groups(entry, other):
+                values = {**other.values, **changes}
+                kept = {name: x for name, x in values.items() if x or name not in changes}
+                entries[key] = other if kept == other.values else replace(other, values=kept)
+        return replace(self, entries=entries)
 
     def with_settings(self, changes: Mapping[str, Any]) -> "Project":
         chosen = build(Settings, {**self.settings, **changes})

@@ -227,11 +227,15 @@ Explore = Callable[[Mapping[str, Any], Mapping[str, Any]], Sequence[Figure | Tab
 
 @dataclass(frozen=True)
 class Section:
-    """In a split result, `group` is the one that the section describes, such as "sex = f"."""
+    """In a split result, `group` is the one that the section describes, such as "sex = f".
+
+    `n` counts its subjects, where they are not all those of the result.
+    """
 
     title: str
     blocks: Sequence[Block]
     group: str = ""
+    n: Mapping[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

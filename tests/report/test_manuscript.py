@@ -233,8 +233,9 @@ def test_words_and_style_reach_the_page(tmp_path):
         read(CIRRHOSIS).dataset, "bili", label="Bilirubin 2.0", unit="mg/dL"
     )
     style = {"rates": "percent", "digits": "2", "decimal_mark": "comma", "paper": "letter"}
-    words = {"cases_name": "Died", "controls_name": "Survived", "condition": "outcome"}
-    project = project_with(STUDY, dataset, design="cohort", **style, **words)
+    project = project_with(STUDY, dataset, design="cohort", condition="outcome", **style)
+    names = {"cases_name": "Died", "controls_name": "Survived"}
+    project = run_all(project.with_group_names(project.entries["a"], names))
     path = written(project, tmp_path / "a.docx")
     text = text_of(path).partition("References")[0]
     # 117 of the 161 who died have a bilirubin of 1.8 or more.
@@ -243,6 +244,52 @@ def test_words_and_style_reach_the_page(tmp_path):
     assert set(re.findall(r"\d+\.\d[\d.]*\d|\d\.\d", text)) == {"2.0", "0.3.0"}
     assert docx.Document(path).sections[0].page_width.inches == pytest.approx(8.5, abs=1e-3)
     assert 'width="612.0' in pdf_text(written(project, tmp_path / "a.pdf"), "-bbox")
+
+
+def test_the_names_of_the_groups_stay_with_their_outcome(tmp_path):
+    path, common = str(tmp_path / "a.rocdesk"), ["--marker", "bili", "--status"]
+    for source, flags in (
+        (str(CIRRHOSIS), ["died", "--cases-name", "Died"]),
+        (path, ["sex", "--positive", "m"]),
+        (path, ["died", "--positive", "no"]),
+        (path, ["died", "--positive", "YES"]),
+    ):
+        assert commands.main(["run", "accuracy", source, *common, *flags, "--save", path]) == 0
+    project = file.load(tmp_path / "a.rocdesk").project
+    assert [x.result.vocabulary.cases for x in project.entries.values()] == ["Died", "", "", "Died"]
+    key, entry = next(iter(project.entries.items()))
+    turned = project.with_entry(key, entry.changed({"positive": "no"}))
+    assert "cases_name" not in turned.entries[key].values
+
+
+def texts_of(project):
+    return [each.text for each in manuscript(project).parts if isinstance(each, Paragraph)]
+
+
+def test_a_method_is_told_again_after_another():
+    usual = {"marker": ["bili"], "status": "died"}
+    other = usual | {"method": "binormal", "positive_if": "beyond"}
+    entries = {"a": usual, "b": other, "c": usual | {"cutoff": "2"}}
+    third = texts_of(project_with({k: ("accuracy", x) for k, x in entries.items()}))[2]
+    assert "from the empirical curve" in third and "at or beyond the cut-off" in third
+
+
+def test_a_caption_counts_the_subjects_of_its_own_table():
+    """The file has 374 women and 44 men, and 412 patients with a stage."""
+
+    def counts(**values):
+        project = project_with({"a": ("accuracy", {"marker": ["bili"], "status": "died"} | values)})
+        tables = (x.table for x in manuscript(project).parts if isinstance(x, NumberedTable))
+        return [int(re.search(r"=\s(\d+)\)", each.title)[1]) for each in tables]
+
+    assert counts(split_by="sex") == [418, 374, 44]
+    assert counts(group="stage") == [418, 412]
+
+
+def test_the_flow_diagram_names_any_column_that_may_be_missing():
+    values = {"marker": ["bili"], "status": "died", "split_by": "stage"}
+    figure = flow.diagram(project_with({"a": ("accuracy", values)})).figure
+    assert "reference standard or stage" in " ".join(figure.texts)
 
 
 @given(st.floats(-1e7, 1e7), st.integers(0, 4))

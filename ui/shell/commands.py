@@ -215,7 +215,9 @@ def _analysis_and_view(window: Window) -> list[Command]:
         Command(
             ANALYSIS,
             "&Study and style…",
-            lambda: SettingsDialog(space, window.document).open(),
+            lambda: SettingsDialog(
+                space, window.document, space.current.entry if space.current else None
+            ).open(),
             enabled=has_entry,
         ),
         *_figure(window),

@@ -187,7 +187,10 @@ class Job:
                 result = self.analysis.run(self.sample, self.options, progress or Progress())
                 intervals = interval_methods.sentences(result.shown_estimates)
                 result = replace(result, methods=writeup.paragraph(result.methods, *intervals))
-        methods = writeup.paragraph(result.methods, *self.remarks)
+        parts = (result.methods, *self.remarks)
+        if isinstance(self.sample, Split):  # its last sentences are about each group
+            parts = (*self.remarks, result.methods)
+        methods = writeup.paragraph(*parts)
         return replace(
             result,
             analysis=self.analysis.name,

@@ -54,8 +54,8 @@ class Design:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Words:
-    """They reach every analysis, by way of its `Vocabulary`."""
+class GroupNames:
+    """They hold for all analyses with the same cases and controls, and for no other."""
 
     cases_name: str | None = _setting(
         "text", "Name of the cases", "For tables and figures, such as Poor outcome.", unset="Cases"
@@ -63,6 +63,10 @@ class Words:
     controls_name: str | None = _setting(
         "text", "Name of the controls", "Such as Good outcome.", unset="Controls"
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Style:
     condition: str = _setting(
         "choice",
         "Cases have",
@@ -84,6 +88,11 @@ class Words:
         default="3",
         choices={"2": "2 (0.73; 63%)", "3": "3 (0.731; 63.4%)", "4": "4 (0.7314; 63.41%)"},
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Words(Style, GroupNames):
+    """They reach every analysis, by way of its `Vocabulary`."""
 
     def vocabulary(self, columns: Sequence[Column]) -> Vocabulary:
         """A label that would not tell its column from another is passed over."""
@@ -120,9 +129,9 @@ class Page:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(Page, Words, Intervals, Design):
+class Settings(Page, Style, Intervals, Design):
     """All of them."""
 
 
 (INTERVALS,), (DESIGN,) = declared(Intervals), declared(Design)
-WORDS, SETTINGS = declared(Words), declared(Settings)
+NAMES, WORDS, SETTINGS = declared(GroupNames), declared(Words), declared(Settings)

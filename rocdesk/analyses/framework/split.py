@@ -124,6 +124,7 @@ class Split:
             f"The analysis was run separately for each value of {self.label}, with no test of "
             "differences between these groups.",
             *self.remarks,
+            "What follows holds in each group, unless some are named.",
             writeup.merged(texts),
         )
 
@@ -150,7 +151,8 @@ def _sections(label: str, name: str, tag: str, result: Result) -> Iterator[Secti
         # Saved edits of an explorer's figures, and saved columns, find their section by its title.
         is_key = any(isinstance(block, tree.Explorer | tree.NewColumn) for block in blocks)
         heading = name if is_key else label
-        yield replace(section, title=f"{heading}: {section.title}", blocks=blocks, group=label)
+        title, n = f"{heading}: {section.title}", section.n or result.n
+        yield replace(section, title=title, blocks=blocks, group=label, n=n)
 
 
 def split(table: Table, name: str, used: Sequence[str], job_for: Callable[[Table], _Job]) -> Split:

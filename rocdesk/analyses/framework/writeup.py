@@ -39,7 +39,7 @@ def paragraph(*parts: object) -> str:
 
 
 def merged(texts: Mapping[str, str]) -> str:
-    """Each sentence once. Wherever the paragraphs that have it change, they are named."""
+    """Each sentence once. One that not all paragraphs have names those that do."""
     order: list[str] = []
     holders: dict[str, list[str]] = {}
     for name, text in texts.items():
@@ -51,12 +51,12 @@ def merged(texts: Mapping[str, str]) -> str:
                 order.insert(place, each)
             holders.setdefault(each, []).append(name)
             place = order.index(each) + 1
-    sentences, last = [], [*texts]
-    for each in order:
-        whose = "all" if len(holders[each]) == len(texts) else series(holders[each])
-        sentences.append(each if holders[each] == last else f"For {whose}: {each}")
-        last = holders[each]
-    return paragraph(*sentences)
+    return paragraph(
+        *(
+            each if len(holders[each]) == len(texts) else f"For {series(holders[each])}: {each}"
+            for each in order
+        )
+    )
 
 
 def inseparable(*parts: object) -> str:

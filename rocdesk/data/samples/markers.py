@@ -9,18 +9,22 @@ from rocdesk.data.samples import panel
 from rocdesk.data.samples.panel import MOST_COMPARED, Panel, PanelRoles, Status
 from rocdesk.data.samples.roles import finite_numbers
 from rocdesk.data.samples.two_groups import TwoGroups, exclusion_text, named_levels, two_groups_of
+from rocdesk.data.table.cells import Flags
 from rocdesk.data.table.table import Table
 from rocdesk.errors import ChoiceNeeded, InputError
 
 
 @dataclass(frozen=True)
 class Markers:
-    """`samples` and `subgroups` are by marker. `n` counts the subjects who have any of them."""
+    """`samples` and `subgroups` are by marker. `n` counts the subjects who have any of them,
+    and `n_in_subgroups` those of them who have a subgroup too.
+    """
 
     samples: Mapping[str, TwoGroups]
     status: Status
     n: dict[str, int]
     subgroups: Mapping[str, Panel]
+    n_in_subgroups: dict[str, int]
 
     @property
     def signs(self) -> dict[str, int]:
@@ -62,5 +66,9 @@ def markers(table: Table, roles: PanelRoles, group: str | None) -> Markers:
                 roles, marker=(name,), opposite=(), direction="higher" if sign > 0 else "lower"
             )
             subgroups[name] = panel.by_group(table, alone, group)
-    _, controls, cases = np.bincount(status.codes[has_any] + 1, minlength=3).tolist()
-    return Markers(samples, status, status.n(controls, cases), subgroups)
+
+    def n_of(rows: Flags) -> dict[str, int]:
+        return status.n(*np.bincount(status.codes[rows] + 1, minlength=3).tolist()[1:])
+
+    placed = n_of(has_any & (table.categories(table.find(group))[0] >= 0)) if group else {}
+    return Markers(samples, status, n_of(has_any), subgroups, placed)

@@ -55,7 +55,7 @@ RECORDS = {
     ),
     "Vocabulary": _record(Vocabulary, "controls cases condition digits percent labels units"),
     "Crosstab": _record(tree.Crosstab, "rule found false cases controls"),
-    "Section": _record(tree.Section, "title blocks group"),
+    "Section": _record(tree.Section, "title blocks group n"),
     "Note": _record(tree.Note, "text suggestion is_offer"),
     "Suggestion": _record(tree.Suggestion, "label options analysis"),
     "NewColumn": _record(tree.NewColumn, "label name rows values"),

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from rocdesk.data.table.dataset import Dataset
+from rocdesk.data.text.lists import series
+from rocdesk.options import as_tuple
 from rocdesk.project.manuscript import Box
 from rocdesk.project.model import Entry, Project
 from rocdesk.report.content.provenance import analysed
@@ -20,10 +23,6 @@ _STEM, _STEP_WIDTH, _SIDE, _SIDE_WIDTH = 75.0, 62.0, 117.0, 64.0
 _ROWS_LEFT_OUT = {
     "rows_marked_excluded": "Excluded by the investigators",
     "rows_filtered_out": "Did not meet the criteria of the analysis",
-}
-_SUBJECTS_LEFT_OUT = {
-    "excluded": "Missing test result or reference standard",
-    "other_classes": "Neither a case nor a control",
 }
 
 
@@ -93,13 +92,31 @@ def _source(project: Project) -> tuple[Entry, Result] | None:
     return found[0][1:] if found else None
 
 
-def _steps(own: Sequence[Box], result: Result, rows_are_subjects: bool) -> list[Box]:
-    reasons = (_ROWS_LEFT_OUT if rows_are_subjects else {}) | _SUBJECTS_LEFT_OUT
+def _missing(entry: Entry, result: Result) -> str:
+    """Why subjects were left out as incomplete."""
+    usual = {x for role in ("marker", "status") for x in as_tuple(entry.values.get(role))}
+    others = (x for x in entry.analysis.columns(entry.values) if x not in usual)
+    names = [result.vocabulary.labels.get(name, name) for name in others]
+    text = f"Missing {series(['test result', 'reference standard', *names], 'or')}"
+    is_split = result.options.get("split_by")
+    return f"{text}, or in a group too small to analyse" if is_split and result.warnings else text
+
+
+def _steps(own: Sequence[Box], entry: Entry, result: Result, dataset: Dataset | None) -> list[Box]:
+    """Rows that were left out are counted only where each is a subject."""
+    has_subject_rows = dataset is not None and dataset.shape == "subjects"
+    reasons = dict(_ROWS_LEFT_OUT) if has_subject_rows else {}
+    reasons |= {
+        "excluded": _missing(entry, result),
+        "other_classes": "Neither a case nor a control",
+    }
     left_out = [
         Box(text, result.n[key], True) for key, text in reasons.items() if result.n.get(key)
     ]
     used = analysed(result.n) or 0
-    entered = [Box("Enrolled", used + sum(each.count for each in left_out))] if left_out else []
+    is_whole = has_subject_rows or not any(map(result.n.get, _ROWS_LEFT_OUT))
+    start = "Enrolled" if is_whole else "In the rows that were used"
+    entered = [Box(start, used + sum(each.count for each in left_out))] if left_out else []
     return [*own, *entered, *left_out, Box("Analysed", used)]
 
 
@@ -180,10 +197,7 @@ def diagram(project: Project) -> Diagram | None:
     if not (source := _source(project)):
         return None
     (entry, result), sheet = source, _Sheet()
-    dataset = project.dataset_of(entry)
-    steps = _steps(
-        project.manuscript.boxes, result, dataset is not None and dataset.shape == "subjects"
-    )
+    steps = _steps(project.manuscript.boxes, entry, result, project.dataset_of(entry))
     _draw_steps(sheet, steps)
     with vocabulary.using(result.vocabulary):
         if len(result.crosstabs) == 1:

@@ -9,6 +9,7 @@ from rocdesk.project.figures import composed
 from rocdesk.project.manuscript import FLOW, Item
 from rocdesk.project.model import Entry, Project, Source
 from rocdesk.report.content.printed import printed_sections
+from rocdesk.report.content.provenance import analysed
 from rocdesk.report.content.subject_rows import without_subject_tables
 from rocdesk.report.manuscript import flow
 from rocdesk.results.figures import GUIDE, Figure, Line, Panels
@@ -19,11 +20,12 @@ Content = Table | Figure | Panels
 
 @dataclass(frozen=True)
 class Exhibit:
-    """An item as it now is. One that `is_main` is taken unasked."""
+    """An item as it now is. One that `is_main` is taken unasked. It describes `subjects` many."""
 
     item: Item
     content: Content
     is_main: bool = False
+    subjects: int | None = None
 
 
 def _main(blocks: Sequence[Table | Figure], wanted: Sequence[str]) -> list[Table | Figure]:
@@ -37,12 +39,13 @@ def _of_entry(owner: str, entry: Entry) -> Iterator[Exhibit]:
     if not (result := entry.edited_result):
         return
     by_group: dict[str, list[Table | Figure]] = {}
+    sizes: dict[int, int | None] = {}
     for section, (title, printed) in zip(result.sections, printed_sections(result), strict=True):
         for block in without_subject_tables(printed):
             if isinstance(block, Table | Figure):
-                by_group.setdefault(section.group, []).append(
-                    replace(block, title=block.title or title)
-                )
+                titled = replace(block, title=block.title or title)
+                by_group.setdefault(section.group, []).append(titled)
+                sizes[id(titled)] = analysed(section.n or result.n)
     for group, blocks in by_group.items():
         tables: list[Table | Figure] = [each for each in blocks if isinstance(each, Table)]
         figures: list[Table | Figure] = [each for each in blocks if isinstance(each, Figure)]
@@ -54,7 +57,7 @@ def _of_entry(owner: str, entry: Entry) -> Iterator[Exhibit]:
                 item = Item(
                     "table", owner, f"{block.key} {group}".strip() if block.key else block.title
                 )
-            yield Exhibit(item, block, any(block is each for each in main))
+            yield Exhibit(item, block, any(block is each for each in main), sizes[id(block)])
 
 
 def _curves(content: Content) -> list[np.ndarray]:

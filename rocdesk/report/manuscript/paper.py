@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import cast
 
-from rocdesk.data.samples.coding import plain_positive
-from rocdesk.data.subjects import outline
 from rocdesk.data.text.lists import series
 from rocdesk.errors import InputError
 from rocdesk.options import Categories, as_tuple
@@ -23,7 +21,6 @@ from rocdesk.report.content.parts import (
     Report,
     stale_mark,
 )
-from rocdesk.report.content.provenance import analysed as count_analysed
 from rocdesk.report.manuscript import flow, items, prose
 from rocdesk.report.manuscript.items import Exhibit
 from rocdesk.report.manuscript.prose import Analysed
@@ -44,25 +41,22 @@ def _markers(result: Result) -> str:
 
 def _outcome(project: Project, entry: Entry, result: Result) -> str:
     """Such as "outcome = Poor"."""
-    status, dataset = result.options.get("status"), project.dataset_of(entry)
-    if not isinstance(status, str) or dataset is None:
+    if not (outcome := project.outcome(replace(entry, values=result.options))):
         return ""
     if result.vocabulary.cases and "cases" in result.n:
         return f"“{result.vocabulary.cases}”"
-    cases = _given(result, "positive")
-    if not cases and not result.options.get("negative"):
-        cases = as_tuple(plain_positive(outline(dataset).few_categories(status)))
-    label = result.vocabulary.labels.get(status, status)
-    return f"{label} = {series(cases, 'or')}" if cases else label
+    label = result.vocabulary.labels.get(outcome.status, outcome.status)
+    return f"{label} = {series(outcome.cases, 'or')}" if outcome.cases else label
 
 
-def _captioned(title: str, project: Project, entry: Entry, result: Result) -> str:
+def _captioned(exhibit: Exhibit, project: Project, entry: Entry, result: Result) -> str:
     """With the markers, the outcome and the number of subjects."""
-    if (total := count_analysed(result.n)) is None or entry.dataset is None:
+    title = exhibit.content.title
+    if exhibit.subjects is None or entry.dataset is None:
         return title
     markers, outcome = _markers(result), _outcome(project, entry, result)
     about = " for ".join(filter(None, (markers, outcome))) if markers else ""
-    return f"{title.rstrip('.')}{': ' + about if about else ''} (n\xa0=\xa0{total:,})"
+    return f"{title.rstrip('.')}{': ' + about if about else ''} (n\xa0=\xa0{exhibit.subjects:,})"
 
 
 def results_in(project: Project, exhibits: Sequence[Exhibit]) -> Analysed:
@@ -95,9 +89,7 @@ class _Results:
         if owner in self._analysed:
             entry, result = self._analysed[owner]
             number.mark = stale_mark(entry.out_of_date)
-            content = replace(
-                content, title=_captioned(content.title, self._project, entry, result)
-            )
+            content = replace(content, title=_captioned(exhibit, self._project, entry, result))
         else:
             number.mark = stale_mark(composed.is_out_of_date(self._project, owner))
         return number.table(content) if isinstance(content, Table) else number.alone(content, True)

@@ -1,7 +1,7 @@
 """One Methods and one Results section, merged from the paragraphs of several results."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from rocdesk.analyses.framework import interval_methods
 from rocdesk.data.text.lists import series
@@ -18,16 +18,18 @@ def _subjects(entry: Entry, result: Result) -> tuple[object, ...]:
 
 def methods(analysed: Analysed) -> Iterator[str]:
     """A paragraph for what each analysis adds, and one for the intervals and the software."""
-    said: set[str] = set()
-    last: tuple[object, ...] = ()
+    # Only what the analysis before also says goes without saying: any other may have undone it.
+    before: tuple[object, Collection[str]] = None, ()
+    kinds: set[str] = set()
     for entry, result in analysed.values():
-        if (subjects := _subjects(entry, result)) != last:
-            said, last = set(), subjects
-        said.update(interval_methods.sentences(result.shown_estimates))
-        own = [x for x in result.method_sentences or [result.methods] if x not in said]
-        said.update(own)
-        if own:
-            yield " ".join(own)
+        subjects, sentences = _subjects(entry, result), result.method_sentences or [result.methods]
+        said = {*interval_methods.sentences(result.shown_estimates)}
+        said.update(before[1] if subjects == before[0] else ())
+        if own := [each for each in sentences if each not in said]:
+            opening = ["A further analysis was made as follows."] * (result.analysis in kinds)
+            yield " ".join([*opening, *own])
+        before = subjects, sentences
+        kinds.add(result.analysis)
     results = [result for _, result in analysed.values()]
     intervals = interval_methods.briefly(x for each in results for x in each.shown_estimates)
     versions = series(dict.fromkeys(each.version for each in results))

@@ -109,9 +109,8 @@ def run(study: Study, options: Options, progress: Progress) -> Result:
         blocks.insert(0, _ASK_PREVALENCE if options.design else _ASK_DESIGN)
     sections = [Section("Accuracy", blocks)]
     if options.group:
-        sections.append(
-            Section("Subgroups", [tables.subgroups_table(findings, by_group, options.group)])
-        )
+        table = tables.subgroups_table(findings, by_group, options.group)
+        sections.append(Section("Subgroups", [table], n=markers.n_in_subgroups))
     if corrected := tables.corrected_table(findings):
         sections.append(Section("In new subjects", corrected))
     draws = {

@@ -94,8 +94,9 @@ def methods(study: Study, findings: Sequence[Finding], options: Options) -> str:
     return paragraph(
         writeup.coding(markers.status),
         writeup.directions(markers.signs),
-        writeup.missing(markers.n["excluded"]),
-        not markers.are_complete and "Each marker was analysed in all the subjects who had it.",
+        writeup.missing(markers.n["excluded"])
+        if markers.are_complete
+        else "Each marker was analysed in all the subjects who had it and a known status.",
         _curves(findings, options),
         _cutoffs(findings, options),
         sentences.predictive_values(options.predictive, bool(findings[0].rules.draws)),
