@@ -2,7 +2,6 @@
 
 import re
 
-
 _FLAG = re.compile(r"--([a-z0-9-]+)")
 _IN_BRACKETS = re.compile(r" \(--[a-z0-9-]+(?:, --[a-z0-9-]+)*\)")
 

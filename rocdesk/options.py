@@ -44,7 +44,8 @@ class Option:
     option hides; `unset` says what None means. An `optional` column may be left unset. A
     `project_wide` option is set for all analyses at once. `numbers` may be typed as categories of
     the column that the option `scale_of` names, if that is ordered. No category can be in both
-    this option and the one that it `excludes`.
+    this option and the one that it `excludes`. `columns` are picked from those of the option
+    `among`, if that has any.
     """
 
     kind: Kind
@@ -60,6 +61,7 @@ class Option:
     project_wide: bool = False
     scale_of: str = ""
     excludes: str = ""
+    among: str = ""
     name: str = ""
 
     @property
@@ -139,7 +141,11 @@ class Option:
             kind = "a whole number" if whole else "a number"
             span = f" from {_plain(low)} to {_plain(high)}" if math.isfinite(low) else ""
             refusal = self._refusal(kind + span, value, hint)
-            if self.kind == "number" and 0 <= low < high <= 1 < number and low <= number / 100 <= high:
+            if (
+                self.kind == "number"
+                and 0 <= low < high <= 1 < number
+                and low <= number / 100 <= high
+            ):
                 refusal.likely = f"{text}%"
             raise refusal
         return int(number) if whole else number

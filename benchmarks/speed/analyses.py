@@ -20,7 +20,6 @@ from benchmarks.speed.window import watch
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.data.readers.reading import read
 from rocdesk.project.model import Project
-from rocdesk.resources import Example
 from rocdesk.task import Progress
 from rocdesk.warmup import Warmup
 from ui.shell import application
@@ -77,7 +76,7 @@ def in_window(window, name, dataset):
     space = window.workspace
     window.document.reset(Project())
     if ANALYSES[name].needs_data:
-        space.add_dataset(dataset, Example("", "", "", name, values_of(name)))
+        space.add_dataset(dataset, ANALYSES[name], values_of(name))
     else:
         space.add_analysis(ANALYSES[name])
     space.run()

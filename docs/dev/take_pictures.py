@@ -1,13 +1,15 @@
 """Takes the manual's pictures from the real window: `python docs/dev/take_pictures.py`.
 
-Each question's page shows the example of its first method.
+Each question's page shows the example of its first method. To review the design, give a folder: it
+gets every method, in light and in dark. `QT_SCALE_FACTOR=2` gives them at 200%.
 """
 
 import os
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 from PIL import Image, ImageQt
 from PySide6.QtCore import QEventLoop, QTimer
@@ -17,11 +19,15 @@ from rocdesk import manual
 from rocdesk.analyses.registry import by_question
 from rocdesk.project.model import Project
 from rocdesk.resources import DOCS, EXAMPLES
+from ui.analysis.gallery import GalleryDialog
+from ui.common import theme
 from ui.data.import_dialog import ImportDialog
 from ui.shell import application
 from ui.shell.window import MainWindow
 
+Dialog = TypeVar("Dialog", bound=QWidget)
 PICTURES = DOCS / "manual" / "pictures"
+SMALL_SCREEN = 1366, 700  # what 768 leaves, after a title bar and a task bar
 
 
 def pause(milliseconds: int) -> None:
@@ -35,42 +41,58 @@ def wait_for(condition: Callable[[], object]) -> None:
         pause(50)
 
 
-def take(widget: QWidget, name: str) -> None:
+def take(widget: QWidget, path: Path) -> None:
     """With a palette, which makes the file a third of the size."""
     pause(300)
     picture = ImageQt.fromqpixmap(widget.grab()).convert("RGB")
     picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
-        PICTURES / f"{name}.png", optimize=True
+        path, optimize=True
     )
+
+
+def dialog(kind: type[Dialog]) -> Dialog:
+    while not isinstance(shown := QApplication.activeModalWidget(), kind):
+        pause(50)
+    return shown
+
+
+def scenes(window: MainWindow, every_method: bool) -> Iterator[tuple[QWidget, str]]:
+    space = window.workspace
+    window.document.reset(Project())
+    yield window, "start"
+    window.opener.open(EXAMPLES[1].path)
+    yield (preview := dialog(ImportDialog)), "preview"
+    preview.ok_button.click()
+    wait_for(space.has_data)
+    yield window, "grid"
+    window.starter.show_gallery()
+    yield (gallery := dialog(GalleryDialog)), "gallery"
+    gallery.close()
+    for methods in by_question().values():
+        for analysis in methods if every_method else methods[:1]:
+            window.document.reset(Project())
+            window.help.reader.example_asked.emit(analysis.name)
+            wait_for(lambda: space.current and space.current.entry.result and not window.is_busy)
+            page = Path(manual.Topic(analysis).page.name).stem
+            yield window, analysis.name if every_method else page
+            if analysis.name == "accuracy":
+                space.tabs.setCurrentWidget(space.manuscript)
+                wait_for(lambda: not window.is_busy)
+                yield window, "manuscript"
 
 
 def take_all(window: MainWindow) -> None:
     sys.excepthook = sys.__excepthook__  # the window would show a fault in a dialog
-    space = window.workspace
-    window.resize(1280, 760)
-    take(window, "start")
-    window.opener.open(EXAMPLES[1].path)
-    wait_for(lambda: isinstance(QApplication.activeModalWidget(), ImportDialog))
-    preview = QApplication.activeModalWidget()
-    assert isinstance(preview, ImportDialog)
-    take(preview, "preview")
-    preview.ok_button.click()
-    wait_for(lambda: space.current)
-    take(window, "grid")
-    for first, *_ in by_question().values():
-        window.document.reset(Project())
-        window.help.reader.example_asked.emit(first.name)
-        wait_for(lambda: space.current and space.current.entry.result and not window.is_busy)
-        take(window, Path(manual.Topic(first).page.name).stem)
-        if first.name == "accuracy":
-            space.tabs.setCurrentWidget(space.manuscript)
-            wait_for(lambda: not window.is_busy)
-            take(window, "manuscript")
+    window.resize(*SMALL_SCREEN)
+    review = Path(sys.argv[1]) if sys.argv[1:] else None
+    for ending in ("", "-dark") if review else ("",):
+        theme.apply(dark=bool(ending))
+        for widget, name in scenes(window, every_method=bool(review)):
+            take(widget, (review or PICTURES) / f"{name}{ending}.png")
     window.close_without_asking()
 
 
 if __name__ == "__main__":
-    PICTURES.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as state:
         os.environ["ROCDESK_STATE"] = state  # so that no recent file is listed
         sys.exit(application.run(None, take_all))

@@ -3,7 +3,6 @@
 They are settled here, before any analysis, so that all treat and report them alike.
 """
 
-from rocdesk.data.samples.coding import plain_positive
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -11,6 +10,7 @@ import numpy as np
 
 from rocdesk.arrays import Integers
 from rocdesk.data.formula.computed import passes_filter
+from rocdesk.data.samples.coding import plain_positive
 from rocdesk.data.table import size
 from rocdesk.data.table.cells import Cells, Flags
 from rocdesk.data.table.column import Column

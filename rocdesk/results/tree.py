@@ -229,12 +229,14 @@ Explore = Callable[[Mapping[str, Any], Mapping[str, Any]], Sequence[Figure | Tab
 class Section:
     """In a split result, `group` is the one that the section describes, such as "sex = f".
 
+    `n` counts its subjects, where they are not all those of the result.
     Diagnostics have a `verdict` of a few words, which the window shows while they are folded.
     """
 
     title: str
     blocks: Sequence[Block]
     group: str = ""
+    n: Mapping[str, int] = field(default_factory=dict)
     verdict: str = ""
 
 

@@ -315,7 +315,7 @@ def test_an_edit_may_outlive_its_dialog(driver, monkeypatch, formula):
         driver.wait(lambda: driver.space.grid.dataset.filter == formula)
 
 
-@pytest.mark.parametrize("command", ["&Layout…", "Column &settings…"])
+@pytest.mark.parametrize("command", ["&Table shape…", "Column &settings…"])
 def test_a_dialog_holds_no_item_that_qt_may_delete_unnoticed(driver, command):
     driver.open(driver.write("grade,status\nlow,0\nhigh,1\n"))
     driver.command(command)

@@ -4,25 +4,25 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton, QSizePolicy, QWidget
 
+from rocdesk.analyses.shared.pooled.methods import METHODS
 from rocdesk.data.samples.classes import plain_order
 from rocdesk.data.samples.coding import plain_positive
 from rocdesk.data.table.table import Table
 from rocdesk.data.text.lists import joined_list, shortened, split_list
 from rocdesk.data.text.numbers import category_key
 from rocdesk.options import Option, as_tuple
+from ui.analysis.column_list import ChosenColumns, caption, dragged_names
 from ui.common import labels
-from ui.common.controls import ComboBox, stack
+from ui.common.controls import ComboBox, line_up, stack
+
+_EMPIRICAL = "empirical"
 
 
 def _captions(table: Table | None) -> dict[str, str]:
-    """Each column's name, with its label: SPSS and Stata names are often mere codes."""
-    texts = {} if table is None else {name: table.column(name).label for name in table.columns}
-    return {
-        name: name if text.casefold() in ("", name.casefold()) else f"{name} – {text}"
-        for name, text in texts.items()
-    }
+    return {} if table is None else {x: caption(table.whole_column(x)) for x in table.columns}
 
 
 def _categories(table: Table | None, source: str | None) -> dict[str, str]:
@@ -53,7 +53,8 @@ class Editor(QWidget):
         self.option = option
         self.is_needed = True
         self.setToolTip(labels.rich(option.help))
-        self._layout = stack(self, spacing=2)
+        self.setAcceptDrops(option.kind in ("column", "columns"))
+        self._layout = stack(self, spacing=3)
 
     def _add(self, widget: QWidget, heading: str = "") -> None:
         if heading:
@@ -65,6 +66,17 @@ class Editor(QWidget):
 
     def display(self, table: Table | None, values: Mapping[str, Any]) -> None:
         raise NotImplementedError
+
+    def take(self, names: Sequence[str]) -> None:
+        """Columns that were dropped on it."""
+        self.edited.emit(self.option.name, names[0])
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dragged_names(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.accept()
+        self.take(dragged_names(event.mimeData()))
 
     @property
     def is_empty(self) -> bool:
@@ -178,44 +190,73 @@ class ChecksEditor(Editor):
 
 
 class ColumnsEditor(Editor):
-    """A list for each chosen column, and one more with which to add another."""
+    """The chosen columns, above a list with which to add another."""
 
     def __init__(self, option: Option) -> None:
         super().__init__(option)
-        self.boxes: list[ComboBox] = []
-        self._captions: dict[str, str] = {}
-        self._add_box()
-
-    def _add_box(self) -> None:
-        box = ComboBox()
-        box.addItems(["(None)", *self._captions.values()])
-        box.activated.connect(self._pick)
-        self._add(box)
-        if self.boxes:
-            self.setTabOrder(self.boxes[-1], box)
-        self.boxes.append(box)
+        self.chosen, self.box = ChosenColumns(option.label), ComboBox()
+        self._names: Sequence[str] = ()
+        self._offered: dict[str, str] = {}
+        self.box.setPlaceholderText("Add a column…")
+        self._layout.addWidget(self.chosen)
+        self._add(self.box)
+        self.box.setAccessibleName(f"{option.label}: add a column")
+        self.box.activated.connect(lambda index: self.take([list(self._offered)[index]]))
+        self.chosen.removed.connect(self._remove)
 
     def display(self, table: Table | None, values: Mapping[str, Any]) -> None:
-        captions = _captions(table)
-        columns = list(captions)
-        chosen = self.option.parse(values.get(self.option.name))
-        while len(self.boxes) <= len(chosen):
-            self._add_box()
-        for index, box in enumerate(self.boxes):
-            if [*captions.items()] != [*self._captions.items()]:
-                box.clear()
-                box.addItems(["(None)", *captions.values()])
-            known = index < len(chosen) and chosen[index] in columns
-            box.setCurrentIndex(columns.index(chosen[index]) + 1 if known else -1)
-            is_gone = index < len(chosen) and not known
-            box.setPlaceholderText(f"{chosen[index]} (deleted)" if is_gone else "Add a column…")
-            box.setVisible(index <= len(chosen))
-        self._captions = captions
+        self._names = self.option.parse(values.get(self.option.name))
+        self.chosen.display(table, self._names)
+        offered = _captions(table)
+        if among := as_tuple(values.get(self.option.among)):
+            offered = {name: offered[name] for name in among if name in offered}
+        self.is_needed = len(among) != 1 or bool(self._names)
+        if [*offered.items()] != [*self._offered.items()]:
+            self._offered = offered
+            self.box.clear()
+            self.box.addItems(list(offered.values()))
+        self.box.setCurrentIndex(-1)
 
-    def _pick(self) -> None:
-        columns = list(self._captions)
-        chosen = [columns[box.currentIndex() - 1] for box in self.boxes if box.currentIndex() > 0]
-        self.edited.emit(self.option.name, chosen)
+    @property
+    def is_empty(self) -> bool:
+        return not self._names
+
+    def take(self, names: Sequence[str]) -> None:
+        self.box.setCurrentIndex(-1)
+        self.edited.emit(self.option.name, list(dict.fromkeys([*self._names, *names])))
+
+    def _remove(self, names: list[str]) -> None:
+        gone = set(names)
+        self.edited.emit(self.option.name, [name for name in self._names if name not in gone])
+
+
+class CurveEditor(PickEditor):
+    """Empirical or Bayesian in one click, and then the list of the Bayesian models."""
+
+    def __init__(self, option: Option) -> None:
+        super().__init__(option)
+        self.empirical, self.bayesian = QPushButton("Empirical"), QPushButton("Bayesian")
+        self._model = next(iter(option.choices))
+        row = line_up(pair := QWidget())
+        row.setSpacing(3)
+        for button in (self.empirical, self.bayesian):
+            button.setCheckable(True)
+            button.setAutoExclusive(True)
+            button.clicked.connect(self._switch)
+            row.addWidget(button)
+        self._layout.insertWidget(0, pair)
+        self.box.setAccessibleName("Bayesian model")
+
+    def display(self, table: Table | None, values: Mapping[str, Any]) -> None:
+        super().display(table, values)
+        method = values.get(self.option.name) or self.option.default
+        is_model = method != _EMPIRICAL
+        self._model = method if is_model else self._model
+        (self.bayesian if is_model else self.empirical).setChecked(True)
+        self.box.setVisible(is_model)
+
+    def _switch(self) -> None:
+        self.edited.emit(self.option.name, self._model if self.bayesian.isChecked() else _EMPIRICAL)
 
 
 class OrderEditor(Editor):
@@ -281,6 +322,8 @@ class TextEditor(Editor):
 
 
 def editor_for(option: Option) -> Editor:
+    if option.kind == "choice" and option.choices == METHODS:
+        return CurveEditor(option)
     if option.kind in ("column", "category", "choice"):
         return PickEditor(option)
     editors = {

@@ -2,98 +2,88 @@
 
 import itertools
 import math
-from typing import Any
+from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QStandardItemModel
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import (
-    QFrame,
     QHBoxLayout,
     QProgressBar,
     QPushButton,
-    QScrollArea,
-    QStyle,
-    QStyledItemDelegate,
     QVBoxLayout,
     QWidget,
 )
 
+from rocdesk.analyses.framework import placing
 from rocdesk.analyses.registry import ANALYSES, by_question
 from rocdesk.data.table.table import Table
-from rocdesk.errors import ChoiceNeeded
 from rocdesk.project.model import Entry
+from ui.analysis.column_list import ColumnList
 from ui.analysis.form import OptionsForm
 from ui.analysis.runner import Runner
-from ui.common import labels
-from ui.common.controls import ComboBox, Index, stack
-
-
-class _MethodRows(QStyledItemDelegate):
-    """Methods indented under their questions, in rows so low that a small screen shows them all."""
-
-    def initStyleOption(self, option: Any, index: Index) -> None:
-        super().initStyleOption(option, index)
-        if index.flags() & Qt.ItemFlag.ItemIsEnabled:
-            option.text = f"     {option.text}"
-        else:
-            option.state |= QStyle.StateFlag.State_Enabled
-            option.font.setBold(True)
+from ui.common import icons, labels
+from ui.common.controls import (
+    ComboBox,
+    Fold,
+    primary_button,
+    scrolling,
+    side_by_side,
+    stack,
+    tool_button,
+)
+from ui.common.style import MEDIUM, SMALL
 
 
 class RunPanel(QWidget):
-    edited = Signal(str, object)
+    """`edited` carries the changed options by name."""
+
+    edited = Signal(object)
     switched = Signal(object)
+    column_asked = Signal(str)
     help_asked = Signal()
 
     def __init__(self) -> None:
         super().__init__()
-        self.setMinimumWidth(270)
         self._forms: dict[str, OptionsForm] = {}
         self.form: OptionsForm | None = None
+        self._shown: tuple[Entry, Table | None] | None = None
         self._question = labels.label(scale=1.15, bold=True)
-        self.methods = self._method_box()
-
-        content = QWidget()
-        self._column = QVBoxLayout(content)
-        self._column.setSpacing(8)
-        self._column.addWidget(self._question)
-        self._column.addWidget(self.methods)
-        self._column.addStretch(1)
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setFrameShape(QFrame.Shape.NoFrame)
-        scroller.setWidget(content)
-
-        self.status = labels.label(quiet=True)
-        self.bar = QProgressBar(textVisible=False)
-        self.bar.setFixedHeight(6)
-        self.run_button = QPushButton("Run")
+        self.help_button = tool_button(icons.icon("help"), "About this analysis (F1)")
+        self.methods, self.columns, self.columns_fold = ComboBox(), ColumnList(), Fold("Columns")
+        self.methods.setAccessibleName("Method")
+        self.status, self.bar = labels.label(quiet=True), QProgressBar(textVisible=False)
+        self.bar.setFixedHeight(SMALL)
+        self.bar.setAccessibleName("Progress")
+        self.run_button = primary_button("Run")
         self.cancel_button = QPushButton("Cancel")
-        buttons = QHBoxLayout()
-        self.help_button = QPushButton("Help")
-        self.help_button.setToolTip("About this analysis (F1)")
-        self.help_button.clicked.connect(self.help_asked)
-        for button in (self.run_button, self.cancel_button, self.help_button):
-            buttons.addWidget(button)
-        foot = QVBoxLayout()
-        foot.setContentsMargins(10, 0, 10, 10)
-        foot.addWidget(self.status)
-        foot.addWidget(self.bar)
-        foot.addLayout(buttons)
-        stack(self, scroller).addLayout(foot)
+        self._lay_out()
 
-    def _method_box(self) -> ComboBox:
-        box = ComboBox()
-        box.setAccessibleName("Method")
-        model = QStandardItemModel(box)
-        box.setModel(model)
-        box.setItemDelegate(_MethodRows(box))
-        for question, analyses in by_question().items():
-            box.addItem(question)
-            model.item(box.count() - 1).setEnabled(False)
-            for analysis in analyses:
-                box.addItem(analysis.method, analysis.name)
-        box.activated.connect(self._switch)
-        return box
+        self.help_button.clicked.connect(self.help_asked)
+        self.methods.activated.connect(self._switch)
+        self.columns.used.connect(self._use)
+        self.columns_fold.clicked.connect(self._fold_columns)
+
+    def _lay_out(self) -> None:
+        # The columns stay put while the fields scroll, so that any field can take a drop.
+        head = QVBoxLayout()
+        head.setContentsMargins(MEDIUM, SMALL, MEDIUM, SMALL)
+        head.setSpacing(SMALL)
+        title = side_by_side(self._question, self.help_button)
+        for widget in (title, self.methods, self.columns_fold, self.columns):
+            head.addWidget(widget)
+        self._fields = QVBoxLayout(content := QWidget())
+        self._fields.setContentsMargins(MEDIUM, SMALL, MEDIUM, SMALL)
+        self._fields.addStretch(1)
+        self._scroller = scrolling(content)
+        foot = QHBoxLayout()
+        foot.setContentsMargins(MEDIUM, SMALL, MEDIUM, MEDIUM)
+        foot.setSpacing(SMALL)
+        foot.addWidget(self.status, 1)
+        foot.addWidget(self.cancel_button)
+        foot.addWidget(self.run_button)
+        whole = stack(self, self._scroller, self.bar, spacing=0)
+        whole.setStretch(0, 1)
+        whole.insertLayout(0, head)
+        whole.addLayout(foot)
 
     def _takes_tab(self, widget: QWidget) -> bool:
         return widget.window() is self.window() and bool(
@@ -103,52 +93,80 @@ class RunPanel(QWidget):
     def _switch(self) -> None:
         self.switched.emit(ANALYSES[self.methods.currentData()])
 
-    def display(self, entry: Entry, table: Table | None) -> None:
-        analysis = entry.analysis
-        self._question.setText(analysis.question)
-        self.methods.setCurrentIndex(self.methods.findData(analysis.name))
-        self.methods.setVisible(analysis.needs_data)
-        if analysis.name not in self._forms:
-            self._forms[analysis.name] = form = OptionsForm(analysis)
-            form.edited.connect(self.edited)
-            self._column.insertWidget(2, form)
-            controls = form.findChildren(QWidget)
-            order = [self.methods, *filter(self._takes_tab, controls), self.run_button]
-            for first, second in itertools.pairwise([*order, self.cancel_button, self.help_button]):
+    def _fold_columns(self) -> None:
+        self.offer_columns(not self.columns_fold.is_open)
+
+    def _use(self, names: list[str]) -> None:
+        if self._shown and (table := self._shown[1]) is not None:
+            entry, columns = self._shown[0], [table.whole_column(name) for name in names]
+            self.edited.emit(placing.placed(entry.analysis, entry.values, columns))
+
+    def _edit(self, name: str, value: object) -> None:
+        self.edited.emit({name: value})
+
+    def _form_for(self, entry: Entry) -> OptionsForm:
+        if (name := entry.analysis.name) not in self._forms:
+            self._forms[name] = form = OptionsForm(entry.analysis)
+            form.edited.connect(self._edit)
+            form.column_asked.connect(self.column_asked)
+            self._fields.insertWidget(0, form)
+            controls = filter(self._takes_tab, form.findChildren(QWidget))
+            order = [self.columns.view, *controls, self.cancel_button, self.run_button]
+            for first, second in itertools.pairwise(order):
                 self.setTabOrder(first, second)
-        self.form = self._forms[analysis.name]
+        return self._forms[name]
+
+    def display(self, entry: Entry, table: Table | None) -> None:
+        self._shown, analysis = (entry, table), entry.analysis
+        self._question.setText(analysis.question)
+        methods = by_question()[analysis.question]
+        if self.methods.findData(analysis.name) < 0:
+            self.methods.clear()
+            for each in methods:
+                self.methods.addItem(each.method, each.name)
+        self.methods.setCurrentIndex(methods.index(analysis))
+        self.methods.setVisible(len(methods) > 1)
+        self.columns.display(table)
+        self.columns_fold.setVisible(table is not None)
+        self.offer_columns(self.columns_fold.is_open)
+        self.form = self._form_for(entry)
         for form in self._forms.values():
             form.setVisible(form is self.form)
         self.form.display(entry, table)
+
+    def offer_columns(self, is_open: bool) -> None:
+        self.columns_fold.set_open(is_open)
+        self.columns.setVisible(is_open and not self.columns_fold.isHidden())
 
     def focus_next_choice(self) -> None:
         if self.form:
             self.form.focus_next_choice()
 
     def display_run(self, runner: Runner, is_result_in_view: bool) -> None:
-        running, entry = runner.is_running, runner.entry
+        running, entry, problem = runner.is_running, runner.entry, runner.problem
         # Pressing Run hands over what was being typed, which starts a brief check of the options.
         # The button must outlast that, and any problem that the typing has solved.
         self.run_button.setEnabled(not runner.is_slow)
-        self.cancel_button.setEnabled(running)
-        self.bar.setVisible(running)
+        self.cancel_button.setVisible(running and bool(runner.activity))
+        self.bar.setVisible(running and bool(runner.activity))
         self.bar.setRange(0, 0 if runner.fraction is None else 1000)
         self.bar.setValue(round(1000 * (runner.fraction or 0)))
-        prompt = runner.problem.advice if isinstance(runner.problem, ChoiceNeeded) else ""
         if self.form:
-            self.form.say(runner.coding, prompt)
+            self.form.say("" if is_result_in_view and entry.is_fresh else runner.coding)
+            option = (
+                placing.option_at_fault(entry.analysis, entry.values, problem) if problem else ""
+            )
+            if view := self.form.show_problem(problem, option):
+                QTimer.singleShot(50, view, partial(self._scroller.ensureWidgetVisible, view))
         if running:
             left = runner.seconds_left
             self.status.setText(
                 runner.activity + (f", about {_duration(left)} left" if left else "")
             )
-        elif runner.problem:
-            self.status.setText("" if prompt else runner.problem.advice)
-        elif entry.result and not entry.out_of_date:
-            where = "" if is_result_in_view else ": see the Result tab"
-            self.status.setText(f"Finished in {max(entry.result.seconds, 0.01):.2f} s{where}")
+        elif entry.result and entry.is_fresh:
+            self.status.setText(f"Finished in {max(entry.result.seconds, 0.01):.2f} s")
         else:
-            self.status.setText("Ready to run")
+            self.status.setText("" if problem else "Ready to run")
 
 
 def _duration(seconds: float) -> str:

@@ -1,6 +1,7 @@
 """Widgets for the parts of a result that are not figures."""
 
 import html
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette
@@ -10,7 +11,7 @@ from rocdesk.report.content.cells import numeric_columns, shown
 from rocdesk.results import formats
 from rocdesk.results.tree import Cell, NewColumn, Note, Result, Section, Table
 from ui.common import labels, theme
-from ui.common.controls import line_up, stack
+from ui.common.controls import Fold, line_up, stack
 from ui.common.table_copying import TableTitle
 
 _VERTICAL = {"th": "bottom", "td": "top"}
@@ -19,21 +20,15 @@ _VERTICAL = {"th": "bottom", "td": "top"}
 class HeadlineView(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._title = labels.label(scale=1.15, quiet=True)
+        self._title = labels.label(scale=1.25, bold=True)
         self.estimate = labels.label(scale=2, bold=True)
-        self.interval = labels.label(scale=1.25)
+        self.estimate.setForegroundRole(QPalette.ColorRole.Link)
+        self.interval = labels.label(scale=1.1)
         self._summary = labels.label()
-        self._coding = labels.label(quiet=True)
+        self._coding = labels.label(scale=0.92, quiet=True)
         self.font_notice = labels.notice()
-        self.estimate.setWordWrap(False)
-        self.interval.setContentsMargins(10, 0, 0, 3)
-        numbers = QWidget()
-        row = line_up(numbers)
-        row.addWidget(self.estimate)
-        row.addWidget(self.interval, 1, Qt.AlignmentFlag.AlignBottom)
-        stack(
-            self, self._title, numbers, self._summary, self._coding, self.font_notice
-        ).addStretch()
+        lines = (self._title, self.estimate, self.interval, self._summary, self._coding)
+        stack(self, *lines, self.font_notice).addStretch()
 
     def display(self, result: Result) -> None:
         numbers = formats.headline_of(result) or ("", "")
@@ -50,16 +45,33 @@ class HeadlineView(QWidget):
         self.font_notice.setVisible(bool(self.font_notice.text()))
 
 
+class Heading(NamedTuple):
+    section: Section
+    is_open: bool
+
+
 class HeadingView(QWidget):
+    """`toggled` carries the title of the section that is to fold or unfold."""
+
+    toggled = Signal(str)
+
     def __init__(self) -> None:
         super().__init__()
-        self.title = labels.label(scale=1.25, bold=True)
+        self.title = ""
+        self.fold, self.verdict = Fold(), labels.label(quiet=True)
+        self.fold.clicked.connect(lambda: self.toggled.emit(self.title))
         rule = QFrame(frameShape=QFrame.Shape.HLine)
         rule.setForegroundRole(QPalette.ColorRole.Mid)
-        stack(self, self.title, rule).addStretch()
+        row = line_up(heading := QWidget())
+        row.addWidget(self.fold)
+        row.addWidget(self.verdict, 1)
+        stack(self, rule, heading).addStretch()
 
-    def display(self, section: Section) -> None:
-        self.title.setText(section.title)
+    def display(self, heading: Heading) -> None:
+        self.title = heading.section.title
+        self.fold.setText(labels.literal(self.title))
+        self.fold.set_open(heading.is_open)
+        self.verdict.setText(heading.section.verdict)
 
 
 class NoteView(QWidget):

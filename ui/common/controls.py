@@ -2,19 +2,23 @@
 
 from collections.abc import Iterable, Mapping
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QIcon, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
-    QCommandLinkButton,
+    QFrame,
     QHBoxLayout,
     QListWidget,
     QListWidgetItem,
     QMenu,
+    QPushButton,
+    QScrollArea,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
+
+from ui.common import icons, labels
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
@@ -58,29 +62,53 @@ def list_box(texts: Iterable[str]) -> QListWidget:
 
 def menu_button(title: str, menu: QMenu) -> QToolButton:
     button = QToolButton(autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-    button.setText(f"{title}  ")  # room for the arrow
-    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    button.setText(f"{title} ▾")
     button.setMenu(menu)
     # The pointer leaves over the menu, so the button would stay lit.
     menu.aboutToHide.connect(lambda: button.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
     return button
 
 
-class LinkButton(QCommandLinkButton):
-    """The style's own gives no sign of having the keyboard's focus."""
+class Fold(QToolButton):
+    """A heading with an arrow that says whether it is open."""
 
-    def __init__(self, title: str, description: str, icon: QIcon) -> None:
-        super().__init__(title, description)
-        self.setIcon(icon)
-        self.setIconSize(QSize(0, 0) if icon.isNull() else QSize(22, 22))
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
+    def __init__(self, title: str = "") -> None:
+        super().__init__(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.setText(title)
+        self.setFont(labels.bold(self.font()))
+        self.set_open(False)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if self.hasFocus():
-            with QPainter(self) as painter:
-                painter.setPen(self.palette().link().color())
-                painter.drawRect(self.rect().adjusted(1, 1, -2, -2))
+    def set_open(self, is_open: bool) -> None:
+        self.is_open = is_open
+        self.setIcon(icons.icon("unfolded" if is_open else "folded", icons.QUIET))
+        self.setAccessibleDescription("Open" if is_open else "Folded")
+
+
+def tool_button(icon: QIcon, name: str) -> QToolButton:
+    """Shows only its icon."""
+    button = QToolButton()
+    button.setIcon(icon)
+    button.setToolTip(name)
+    button.setAccessibleName(name)
+    return button
+
+
+def primary_button(title: str = "") -> QPushButton:
+    """The one that stands out on its page."""
+    button = QPushButton(title)
+    button.setObjectName("primary")
+    button.setMinimumWidth(80)
+    return button
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    """Up and down only, with no frame. Tab goes straight to what it holds."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(content)
+    return area
 
 
 def stack(owner: QWidget, *widgets: QWidget, spacing: int = 4) -> QVBoxLayout:

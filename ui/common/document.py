@@ -59,7 +59,8 @@ class Document(QObject):
 
     @property
     def is_modified(self) -> bool:
-        has_content = bool(self.path or self.project.entries or self.project.notes)
+        project = self.project
+        has_content = bool(self.path or project.datasets or project.entries or project.notes)
         return self.project is not self._saved and has_content
 
     def reset(

@@ -1,12 +1,15 @@
 """Colours and pens, in light and dark."""
 
-from ui.common import memory
+from typing import cast
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette, QPen
 from PySide6.QtWidgets import QApplication
 
 from rocdesk.results import palette
 from rocdesk.results.figures import Look
+from ui.common import memory
+from ui.common.style import sheet
 
 _USUAL = Look()
 _Role = QPalette.ColorRole
@@ -25,6 +28,18 @@ _PALETTE = {
     _Role.Link: ("#0b6bab", "#6cbcf0"),
     _Role.ToolTipBase: ("#fff4d6", "#453a1a"),
     _Role.ToolTipText: ("#1c1e21", "#e6e7e9"),
+}
+_IN_SHEET = {
+    "base": _PALETTE[_Role.Base],
+    "button": _PALETTE[_Role.Button],
+    "text": _PALETTE[_Role.Text],
+    "quiet": _PALETTE[_Role.PlaceholderText],
+    "accent": _PALETTE[_Role.Highlight],
+    "link": _PALETTE[_Role.Link],
+    "warning": _PALETTE[_Role.ToolTipBase],
+    "line": ("#dcdfe4", "#3a3d43"),
+    "edge": ("#b9bdc4", "#5c6068"),
+    "tint": ("#e1edf7", "#263a4b"),
 }
 # Fusion draws outlines and grid lines in a darker shade of the window, which a dark one swallows.
 _OUTLINED = {_Role.Window: "#8d9198"}
@@ -48,6 +63,8 @@ def apply(dark: bool) -> None:
         for role, shade in lighter.items() if dark else ():
             own.setColor(role, QColor(shade))
         QApplication.setPalette(own, kind)  # type: ignore[arg-type]
+    app = cast(QApplication, QApplication.instance())
+    app.setStyleSheet(sheet({name: both[dark] for name, both in _IN_SHEET.items()}))
 
 
 def switch() -> None:
@@ -57,12 +74,17 @@ def switch() -> None:
 
 def restore() -> None:
     """The user's last choice, if there was one, in place of the system's."""
-    if chosen := memory.recalled_text("theme"):
+    if (chosen := memory.recalled_text("theme")) and (chosen == "dark") != is_dark():
         apply(chosen == "dark")
 
 
 def colour(role: QPalette.ColorRole) -> QColor:
     return QApplication.palette().color(role)
+
+
+def tint() -> QColor:
+    """The ground of what is chosen in a list."""
+    return QColor(_IN_SHEET["tint"][is_dark()])
 
 
 def is_dark() -> bool:

@@ -84,7 +84,7 @@ class FilterDialog(_FormulaDialog):
 
 class ShapeDialog(FormDialog):
     def __init__(self, editor: DataEditor, dataset: Dataset) -> None:
-        super().__init__(editor, "Layout of the data")
+        super().__init__(editor, "Table shape")
         self._editor = editor
         self.shape, self._help = choice_box(SHAPES, dataset.shape), labels.label(quiet=True)
         self.columns = list_box(dataset.names)
@@ -92,7 +92,7 @@ class ShapeDialog(FormDialog):
         for item in self._items:
             is_used = item.text() in dataset.shape_columns
             item.setCheckState(Qt.CheckState.Checked if is_used else Qt.CheckState.Unchecked)
-        self.form.addRow("&Layout", self.shape)
+        self.form.addRow("&Shape", self.shape)
         self._help.setFixedHeight(2 * self.fontMetrics().lineSpacing())
         self._help.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.form.addRow("", self._help)
@@ -107,7 +107,7 @@ class ShapeDialog(FormDialog):
     def submit(self) -> None:
         names = [each.text() for each in self._items if each.checkState() == Qt.CheckState.Checked]
         change = partial(edits.set_shape, shape=self.shape.currentData(), names=names)
-        self._editor.edit("Layout", change, self.accept, self.show_problem)
+        self._editor.edit("Table shape", change, self.accept, self.show_problem)
 
 
 class FindDialog(FormDialog):

@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import Qt, Signal, SignalInstance
 from PySide6.QtWidgets import (
     QDialog,
     QHBoxLayout,
@@ -16,7 +15,7 @@ from rocdesk import manual
 from rocdesk.analyses.framework.guide import Answer, Question, first_question
 from rocdesk.analyses.registry import ANALYSES
 from ui.common import labels
-from ui.common.controls import LinkButton
+from ui.common.cards import Card
 from ui.help.page_view import PageView
 
 
@@ -24,6 +23,7 @@ class GuideDialog(QDialog):
     """Each signal carries the name of the analysis."""
 
     chosen = Signal(str)
+    typing_asked = Signal(str)
     example_asked = Signal(str)
     help_asked = Signal(str)
 
@@ -31,20 +31,21 @@ class GuideDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Which analysis?")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(620, 500)
+        self.resize(700, 560)
         self._has_data, self._given = has_data, list[Answer]()
-        self.answers: list[LinkButton] = []
+        self.answers: list[Card] = []
 
         self._trail, self.heading = labels.label(quiet=True), labels.label(scale=1.4, bold=True)
         self._choices, self._advice = QVBoxLayout(), PageView(margin=12)
         self.back_button, self.help_button = QPushButton("Back"), QPushButton("Read more")
         self.example_button, self.start_button = QPushButton("Show an example"), QPushButton()
-        cancel = QPushButton("Cancel")
+        self.type_button, cancel = QPushButton("Type the data"), QPushButton("Cancel")
         buttons = QHBoxLayout()
         for button in (
             self.back_button,
             self.help_button,
             self.example_button,
+            self.type_button,
             self.start_button,
             cancel,
         ):
@@ -64,8 +65,12 @@ class GuideDialog(QDialog):
         cancel.clicked.connect(self.reject)
         self.back_button.clicked.connect(self._back)
         self.help_button.clicked.connect(lambda: self.help_asked.emit(self._step))
-        self.example_button.clicked.connect(self._show_example)
-        self.start_button.clicked.connect(self._start)
+        for button, signal in (
+            (self.example_button, self.example_asked),
+            (self.type_button, self.typing_asked),
+            (self.start_button, self.chosen),
+        ):
+            button.clicked.connect(partial(self._end, signal))
         self._display()
 
     @property
@@ -80,13 +85,9 @@ class GuideDialog(QDialog):
         self._given.pop()
         self._display()
 
-    def _start(self) -> None:
+    def _end(self, signal: SignalInstance) -> None:
         self.accept()
-        self.chosen.emit(self._step)
-
-    def _show_example(self) -> None:
-        self.accept()
-        self.example_asked.emit(self._step)
+        signal.emit(self._step)
 
     def _display(self) -> None:
         step = self._step
@@ -99,6 +100,7 @@ class GuideDialog(QDialog):
         self.back_button.setEnabled(bool(self._given))
         for widget in (self._advice, self.help_button, self.example_button, self.start_button):
             widget.setVisible(isinstance(step, str))
+        self.type_button.setVisible(isinstance(step, str) and ANALYSES[step].needs_data)
         if isinstance(step, str):
             self._advise(step)
         else:
@@ -107,7 +109,7 @@ class GuideDialog(QDialog):
     def _ask(self, question: Question) -> None:
         self.heading.setText(question.text)
         for answer in question.answers:
-            button = LinkButton(answer.text, answer.detail, QIcon())
+            button = Card(answer.text, answer.detail)
             button.clicked.connect(partial(self._answer, answer))
             self._choices.addWidget(button)
             button.show()

@@ -15,7 +15,7 @@ from rocdesk.results.tree import Note, Suggestion
 from rocdesk.task import Progress
 from ui.common import labels
 from ui.common.block_views import WarningView
-from ui.common.controls import choice_box, side_by_side
+from ui.common.controls import choice_box, primary_button, side_by_side
 from ui.common.document import Document
 from ui.manuscript.flow_dialog import FlowDialog
 from ui.manuscript.item_list import ItemList
@@ -39,7 +39,7 @@ class ManuscriptPage(QWidget):
         self.title.setAccessibleName("Title")
         self.flow_button = QPushButton("Flow diagram…")
         self.settings_button = QPushButton("Study and style…")
-        self.export_button = QPushButton("Export…")
+        self.export_button = primary_button("Export…")
         self.part = choice_box(
             {"manuscript": "Manuscript", "supplement": "Supplement and STARD checklist"},
             "manuscript",

@@ -4,14 +4,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from rocdesk.errors import InputError
+from rocdesk.errors import ChoiceNeeded, InputError
 from rocdesk.project.model import OUT_OF_DATE, Source
 from rocdesk.project.saved_columns import out_of_date_text
 from rocdesk.results.editing import figures_of
 from rocdesk.results.tree import NewColumn, Note, Result, Suggestion
 from ui.analysis.runner import Runner
 from ui.common import dialogs, labels
-from ui.common.block_views import HeadingView, WarningView
+from ui.common.block_views import WarningView
+from ui.common.cards import Empty
 from ui.common.controls import menu_button, stack
 from ui.common.document import Document
 from ui.figures.actions import FigureActions
@@ -21,8 +22,20 @@ from ui.results.view import ResultView
 
 _RUN = Suggestion("Run", {})
 _UPDATE = Suggestion("Update and run", {})
-_PRESS_RUN = Note("This analysis has not been run yet.", _RUN)
+_NOT_RUN = Empty(
+    "run", "Ready to run", Note("This analysis takes a little longer, so it waits for you.", _RUN)
+)
+_NO_ANALYSIS = Empty(
+    "accuracy", "No analysis yet", Note("Choose what you want to know, from the list on the right.")
+)
 _RUN_AGAIN = Note(OUT_OF_DATE.text, _RUN)
+
+
+def _held_up(problem: InputError) -> Empty:
+    """The panel has the same words at the field, with any remedy."""
+    if isinstance(problem, ChoiceNeeded):
+        return Empty("settings", "One more step", Note(problem.advice))
+    return Empty("warning", "No result yet", Note(problem.advice))
 
 
 class ResultPage(QWidget):
@@ -44,43 +57,57 @@ class ResultPage(QWidget):
         self.results.column_wanted.connect(self._add_column)
         self.figure_page.asked.connect(self.figures.do)
 
-    def display(self, runner: Runner, figure_key: str, is_in_view: bool) -> None:
+    def display(self, runner: Runner | None, figure_key: str, is_in_view: bool) -> None:
         """A figure of the user's own, if `figure_key` names one, has the place of the result."""
-        if runner.key != self._key:
-            self.results.verticalScrollBar().setValue(0)
-        self._key, self._figure_key = runner.key, figure_key
-        entry, is_old = runner.entry, False
+        if (key := runner.key if runner else "") != self._key:
+            self.results.start_afresh()
+        self._key, self._figure_key = key, figure_key
         if not is_in_view:
             pass  # drawing it unseen would only slow down typing
         elif figure_key:
             self.figure_page.display(self._document.project, figure_key)
-        elif runner.problem:
-            self.results.display(Note(runner.problem.advice))
-        elif runner.preview:
-            self.results.display(runner.preview)
-        elif entry.result:
-            self.results.display(entry.result, entry.figure_edits, entry.is_fresh)
-            is_old = entry.out_of_date and (not runner.is_running or runner.is_slow)
+        elif runner:
+            self._show_outcome(runner)
         else:
-            self.results.display(Note(runner.activity) if runner.is_running else _PRESS_RUN)
-        if stale := self._document.project.stale_columns_behind(entry):
-            self.banner.display(Note(out_of_date_text(stale), _UPDATE))
-            is_old = is_in_view and not figure_key
-        else:
-            self.banner.display(OUT_OF_DATE if runner.is_running else _RUN_AGAIN)
-        self.banner.setVisible(is_old)
+            self.results.display(_NO_ANALYSIS)
+        warning = self._staleness(runner) if runner and is_in_view and not figure_key else None
+        if warning:
+            self.banner.display(warning)
+        self.banner.setVisible(warning is not None)
         has_sections = isinstance(self.results.shown, Result) and not figure_key
         self.contents.setEnabled(is_in_view and has_sections)
         self.results.setHidden(bool(figure_key))
         self.figure_page.setVisible(bool(figure_key))
 
+    def _show_outcome(self, runner: Runner) -> None:
+        entry = runner.entry
+        if runner.problem:
+            self.results.display(_held_up(runner.problem))
+        elif runner.preview:
+            self.results.display(runner.preview)
+        elif entry.result:
+            self.results.display(entry.result, entry.figure_edits, entry.is_fresh)
+        elif runner.is_running:
+            self.results.display(Empty("run", "Running", Note(runner.activity)))
+        else:
+            self.results.display(_NOT_RUN)
+
+    def _staleness(self, runner: Runner) -> Note | None:
+        if stale := self._document.project.stale_columns_behind(runner.entry):
+            return Note(out_of_date_text(stale), _UPDATE)
+        if not (runner.entry.out_of_date and isinstance(self.results.shown, Result)):
+            return None
+        if runner.is_running:
+            return OUT_OF_DATE if runner.is_slow else None
+        return _RUN_AGAIN
+
     def _list_sections(self) -> None:
         self._sections.clear()
-        self._sections.addAction("Summary", partial(self.results.verticalScrollBar().setValue, 0))
-        for view in self.results.views:
-            if isinstance(view, HeadingView):
-                go = partial(self.results.scroll_to, view)
-                self._sections.addAction(labels.literal(view.title.text()), go)
+        for section in (
+            self.results.shown.sections if isinstance(self.results.shown, Result) else ()
+        ):
+            go = partial(self.results.go_to, section.title)
+            self._sections.addAction(labels.literal(section.title), go)
 
     def _figure_keys(self) -> list[str]:
         entry = self._document.project.entries.get(self._key)

@@ -1,71 +1,29 @@
 """A result tree as a scrolling page."""
 
 from collections.abc import Iterator, Mapping
-from functools import partial
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import Any
 
 from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QApplication, QFrame, QGridLayout, QScrollArea, QVBoxLayout, QWidget
 
-from rocdesk.analyses.registry import ANALYSES
-from rocdesk.project.stored_results import explored
-from rocdesk.results.editing import Edits, dressed, explorer_tag
-from rocdesk.results.figures import Figure
-from rocdesk.results.tree import Block, Explorer, NewColumn, Note, Result, Section, Table
+from rocdesk.results.editing import Edits
+from rocdesk.results.tree import Result, Section
 from ui.common.block_views import (
     HeadingView,
-    HeadlineView,
     NewColumnView,
     NoteView,
-    TableView,
-    WarningView,
 )
+from ui.common.cards import Empty, EmptyView
 from ui.figures.view import FigureView
-from ui.results.explorer import ExplorerView, Exploring
-from ui.results.sheet import SheetView
+from ui.results import arrangement
+from ui.results.arrangement import Part
+from ui.results.explorer import ExplorerView
 
 _TWO_COLUMNS_FROM = 660
-_NARROW_TABLE_COLUMNS = 4
 _STOCKED_PLOTS = 12
 _SPARE_HEIGHT = 1500
-
-
-class _Part(NamedTuple):
-    view: type
-    content: object
-    wide: bool = True
-
-
-def _part(block: Block) -> _Part:
-    match block:
-        case NewColumn():
-            return _Part(NewColumnView, block)
-        case Figure():
-            return _Part(FigureView, block, wide=False)
-        case Table() if block.sheet:
-            return _Part(SheetView, block)
-        case Table():
-            return _Part(
-                TableView, block, wide=block.wide or len(block.columns) > _NARROW_TABLE_COLUMNS
-            )
-        case _:
-            return _Part(NoteView, block)
-
-
-def _result_parts(result: Result, edits: Mapping[str, Edits]) -> Iterator[_Part]:
-    yield _Part(HeadlineView, result)
-    yield from (_Part(WarningView, warning) for warning in result.warnings)
-    analysis = ANALYSES[result.analysis]
-    explore = partial(explored, result)
-    for section in result.sections:
-        yield _Part(HeadingView, section)
-        for block in dressed(section.blocks, edits):
-            if not isinstance(block, Explorer):
-                yield _part(block)
-            elif analysis.explore:
-                tag = explorer_tag(result, section)
-                yield _Part(ExplorerView, Exploring(block, explore, edits, tag))
 
 
 class ResultView(QScrollArea):
@@ -82,6 +40,7 @@ class ResultView(QScrollArea):
     def __init__(self) -> None:
         super().__init__(widgetResizable=True)
         self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setAccessibleName("Result")
         page = QWidget()
         page.setBackgroundRole(QPalette.ColorRole.Base)
         self.setWidget(page)
@@ -97,7 +56,9 @@ class ResultView(QScrollArea):
         self.shown: object = None
         self._edits: Mapping[str, Edits] | None = None
         self._is_fresh = True
-        self._parts: list[_Part] = []
+        self.all_open = False
+        self._unfolded: set[str] = set()
+        self._last: Result | None = None
         self._columns = 2
         self._steps: Iterator[None] = iter(())
         self._timer = QTimer(self, interval=2, singleShot=True)
@@ -133,7 +94,7 @@ class ResultView(QScrollArea):
 
     def display(
         self,
-        content: Result | Section | Note,
+        content: Result | Section | Empty,
         edits: Mapping[str, Edits] | None = None,
         is_fresh: bool = True,
     ) -> None:
@@ -142,20 +103,59 @@ class ResultView(QScrollArea):
             self._is_fresh = is_fresh
             for view in self.views:
                 self._enable(view)
-        if content is self.shown and edits == self._edits:
+        is_same = content is self.shown or (isinstance(content, Empty) and content == self.shown)
+        if is_same and edits == self._edits:
             return
         self.shown, self._edits = content, edits
-        match content:
-            case Result():
-                self._parts = list(_result_parts(content, edits or {}))
-            case Section():
-                self._parts = [_Part(HeadingView, content), *map(_part, content.blocks)]
-            case Note():
-                self._parts = [_Part(NoteView, content)]
+        if isinstance(content, Result) and content is not self._last:
+            if self._last:  # a section that an option has brought out was asked for
+                known = {each.title for each in self._last.sections}
+                is_rerun = self._last.analysis == content.analysis
+                self._unfolded |= {
+                    x.title for x in content.sections if is_rerun and not x.verdict
+                } - known
+            self._unfolded |= arrangement.answering(content)
+            self._last = content
         self._refill()
 
-    def scroll_to(self, view: QWidget) -> None:
-        self.verticalScrollBar().setValue(view.y() - self._grid.verticalSpacing())
+    def start_afresh(self) -> None:
+        """For another analysis."""
+        self._unfolded, self._last = set(), None
+        self.verticalScrollBar().setValue(0)
+
+    def toggle_all(self) -> None:
+        self.all_open = not self.all_open
+        self._refill()
+
+    def _toggle(self, title: str) -> None:
+        self._unfolded, self.all_open = self._open_titles() ^ {title}, False
+        self._refill()
+
+    def _open_titles(self) -> set[str]:
+        sections = self._last.sections if self._last and self.all_open else ()
+        return self._unfolded | {each.title for each in sections}
+
+    def _parts(self) -> list[Part]:
+        match content := self.shown:
+            case Result():
+                edits = self._edits or {}
+                return arrangement.parts_of(content, edits, self._open_titles(), self._columns)
+            case Section():
+                return list(map(arrangement.part_of, content.blocks))
+            case Empty():
+                return [Part(EmptyView, content)]
+        return []
+
+    def go_to(self, title: str) -> None:
+        """The section of that title, unfolded."""
+        self._unfolded.add(title)
+        self._steps = chain(self._fill(self._parts()), self._scroll_to(title))
+        self._timer.start()
+
+    def _scroll_to(self, title: str) -> Iterator[None]:
+        yield  # until the page has its new height
+        tops = (x.y() for x in self.views if isinstance(x, HeadingView) and x.title == title)
+        self.verticalScrollBar().setValue(next(tops, 0))
 
     def _enable(self, view: QWidget) -> None:
         if isinstance(view, NewColumnView):
@@ -164,14 +164,14 @@ class ResultView(QScrollArea):
             view.button.setEnabled(isinstance(self.shown, Result))
 
     def _refill(self) -> None:
-        self._steps = self._fill(self._parts)
+        self._steps = self._fill(self._parts())
         self._timer.start()
 
     def _step(self) -> None:
         if next(self._steps, StopIteration) is not StopIteration:
             self._timer.start()
 
-    def _fill(self, parts: list[_Part]) -> Iterator[None]:
+    def _fill(self, parts: list[Part]) -> Iterator[None]:
         reusable = 0
         for view, part in zip(self.views, parts, strict=False):
             if type(view) is not part.view:
@@ -185,16 +185,14 @@ class ResultView(QScrollArea):
         self._grid.setColumnStretch(0, 1)
         self._grid.setColumnStretch(1, self._columns - 1)
 
-        row, column, page = 0, 0, self.widget()
-        for index, part in enumerate(parts):
+        page, places = self.widget(), arrangement.places_of(parts, self._columns)
+        spare_rows = {each.row + each.rows - 1 for each in places if each.rows > 1}
+        for row in {*range(self._grid.rowCount()), *spare_rows}:
+            self._grid.setRowStretch(row, row in spare_rows)
+        for index, (part, place) in enumerate(zip(parts, places, strict=True)):
             if index == len(self.views):
                 self.views.append(self._take(part.view))
                 yield
-            is_last = index + 1 == len(parts) or parts[index + 1].wide
-            is_lone_table = part.view is TableView and is_last and column in (0, self._columns)
-            span = self._columns if part.wide or is_lone_table else 1
-            if column + span > self._columns:
-                row, column = row + 1, 0
             view = self.views[index]
             view.display(part.content)
             self._enable(view)
@@ -204,9 +202,8 @@ class ResultView(QScrollArea):
                 # Without room to spare, showing it would squeeze and redraw every other plot.
                 page.setMinimumHeight(self._grid.geometry().height() + _SPARE_HEIGHT)
             self._grid.removeWidget(view)
-            self._grid.addWidget(view, row, column, 1, span)
+            self._grid.addWidget(view, *place)
             view.show()
-            column += span
             yield
         if page:
             page.setMinimumHeight(0)
@@ -232,12 +229,14 @@ class ResultView(QScrollArea):
         view = kind()
         view.setParent(self.widget())
         view.hide()  # or it would appear with the page, before it has any content
-        if isinstance(view, NoteView | ExplorerView):
+        if isinstance(view, NoteView | ExplorerView | EmptyView):
             view.suggested.connect(self.suggested)
         if isinstance(view, FigureView | ExplorerView):
             view.asked.connect(self.figure_asked)
         elif isinstance(view, NewColumnView):
             view.wanted.connect(self.column_wanted)
+        elif isinstance(view, HeadingView):
+            view.toggled.connect(self._toggle)
         return view
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple, Protocol
 
-from rocdesk.analyses.registry import by_question
 from rocdesk.data.table.dataset import SHAPES
 from rocdesk.resources import EXAMPLES
 from ui.common import theme
@@ -15,14 +14,16 @@ from ui.manuscript.settings_dialog import SettingsDialog
 from ui.shell.autosaver import Autosaver
 from ui.shell.file_opener import FileOpener
 from ui.shell.help_desk import HelpDesk
+from ui.shell.organiser import Organiser
 from ui.shell.project_files import ProjectFiles
 from ui.shell.report_export import ReportExporter
+from ui.shell.starter import Starter
 from ui.shell.workspace import Workspace
 
 FILE, EDIT, DATA, ANALYSIS, VIEW = ("&File",), ("&Edit",), ("&Data",), ("&Analysis",), ("&View",)
 HELP = ("&Help",)
 NEW_TABLE, RECENT = (*FILE, "New &table"), (*FILE, "Open &recent")
-EXPORT, NEW_ANALYSIS = (*FILE, "Export resu&lts"), (*ANALYSIS, "&New")
+EXPORT = (*FILE, "Export resu&lts")
 
 
 class Window(Protocol):
@@ -34,6 +35,8 @@ class Window(Protocol):
     opener: FileOpener
     exporter: ReportExporter
     autosaver: Autosaver
+    starter: Starter
+    organiser: Organiser
     help: HelpDesk
 
     @property
@@ -48,8 +51,7 @@ class Command(NamedTuple):
     """`menu` is a path of menu titles. `starts_group` puts a line above the command.
 
     With `grid_keys`, the shortcut works only while the grid has the focus.
-    The menu shows `caption`, if there is one, in place of `title`. With `ticked`, the command
-    is a tick box, which shows what that returns.
+    With `ticked`, the command is a tick box, which shows what that returns.
     """
 
     menu: tuple[str, ...]
@@ -59,7 +61,6 @@ class Command(NamedTuple):
     enabled: Callable[[], bool] = lambda: True
     starts_group: bool = False
     grid_keys: bool = False
-    caption: str = ""
     ticked: Callable[[], bool] | None = None
 
 
@@ -75,9 +76,10 @@ def _file(window: Window) -> list[Command]:
             for each in EXAMPLES
         ),
         *(
-            Command(NEW_TABLE, SHAPES[shape], partial(space.add_empty_dataset, shape))
+            Command(NEW_TABLE, SHAPES[shape], partial(window.starter.new_table, shape))
             for shape in ("groups", "subjects")
         ),
+        Command(NEW_TABLE, "A 2 × 2 table", window.starter.new_two_by_two),
         Command(NEW_TABLE, "From the clipboard…", opener.paste, "Ctrl+Shift+V"),
         Command(FILE, "&Save", files.save, "Ctrl+S", lambda: window.has_content, True),
         Command(FILE, "Save &as…", files.save_as, "Ctrl+Shift+S", lambda: window.has_content),
@@ -140,7 +142,7 @@ def _edit_and_data(window: Window) -> list[Command]:
         Command(EDIT, "Cu&t", grid.cut, "Ctrl+X", in_grid, True, grid_keys=True),
         Command(EDIT, "&Copy", grid.copy, "Ctrl+C", in_grid),
         Command(EDIT, "Copy with &names", partial(grid.copy, True), "Ctrl+Shift+C", in_grid),
-        Command(EDIT, "&Paste", paste, "Ctrl+V", lambda: in_grid() or not space.current),
+        Command(EDIT, "&Paste", paste, "Ctrl+V", lambda: in_grid() or not space.shown_key),
         Command(EDIT, "C&lear", grid.clear, "Del; Backspace", in_grid, grid_keys=True),
         Command(
             EDIT, "&Find and replace…", lambda: FindDialog(grid).show(), "Ctrl+F", in_grid, True
@@ -154,7 +156,7 @@ def _edit_and_data(window: Window) -> list[Command]:
         ),
         Command(DATA, "New c&omputed column…", dialog(ComputeDialog), "", has_data),
         Command(DATA, "&Filter…", dialog(FilterDialog), "", has_data),
-        Command(DATA, "&Layout…", dialog(ShapeDialog), "", has_data),
+        Command(DATA, "&Table shape…", dialog(ShapeDialog), "", has_data),
         Command(DATA, "Sort &ascending", partial(grid.sort, False), "", in_grid, True),
         Command(DATA, "Sort &descending", partial(grid.sort, True), "", in_grid),
         Command(DATA, "E&xclude rows", partial(grid.exclude_rows, True), "", in_grid, True),
@@ -179,7 +181,8 @@ def _figure(window: Window) -> list[Command]:
 
 
 def _analysis_and_view(window: Window) -> list[Command]:
-    space = window.workspace
+    space, organiser = window.workspace, window.organiser
+    is_open = organiser.has_item
 
     def has_entry() -> bool:
         return space.current is not None
@@ -188,17 +191,7 @@ def _analysis_and_view(window: Window) -> list[Command]:
         return space.current is not None and space.current.is_running
 
     return [
-        *(
-            Command(
-                (*NEW_ANALYSIS, *([question] if len(analyses) > 1 else [])),
-                each.method,
-                partial(space.add_analysis, each),
-                enabled=(lambda: bool(space.project.datasets)) if each.needs_data else lambda: True,
-                caption=f"{question} – {each.method}" if len(analyses) == 1 else "",
-            )
-            for question, analyses in by_question().items()
-            for each in analyses
-        ),
+        Command(ANALYSIS, "&New analysis…", window.starter.show_gallery, "Ctrl+T"),
         Command(ANALYSIS, "&Run", space.run, "Ctrl+R", lambda: has_entry() and not is_running()),
         Command(
             ANALYSIS, "Run &all that are out of date", space.run_all, "Ctrl+Shift+R", has_entry
@@ -215,14 +208,28 @@ def _analysis_and_view(window: Window) -> list[Command]:
         Command(
             ANALYSIS,
             "&Study and style…",
-            lambda: SettingsDialog(space, window.document).open(),
+            lambda: SettingsDialog(
+                space, window.document, space.current.entry if space.current else None
+            ).open(),
             enabled=has_entry,
         ),
         *_figure(window),
-        Command(ANALYSIS, "Re&move", space.remove, "Ctrl+W", has_entry, True),
+        Command(ANALYSIS, "R&ename", space.tree.rename_current, "Ctrl+F2", is_open, True),
+        Command(ANALYSIS, "&Duplicate", organiser.duplicate, "Ctrl+D", organiser.can_duplicate),
         *(
             Command(
-                VIEW, title, partial(space.tabs.setCurrentIndex, tab), f"Ctrl+{tab + 1}", has_entry
+                ANALYSIS,
+                title,
+                partial(organiser.move, step),
+                keys,
+                partial(organiser.can_move, step),
+            )
+            for title, step, keys in (("Move &up", -1, "Alt+Up"), ("Move do&wn", 1, "Alt+Down"))
+        ),
+        Command(ANALYSIS, "Re&move", organiser.remove, "Ctrl+W", is_open),
+        *(
+            Command(
+                VIEW, title, partial(space.tabs.setCurrentIndex, tab), f"Ctrl+{tab + 1}", is_open
             )
             for tab, title in enumerate(("&Data", "&Result", "&Notes"))
         ),
@@ -231,10 +238,17 @@ def _analysis_and_view(window: Window) -> list[Command]:
             "&Manuscript",
             partial(space.tabs.setCurrentWidget, space.manuscript),
             "Ctrl+5",
-            has_entry,
+            is_open,
         ),
         Command(
             VIEW, "&Options of the analysis", space.panel.focus_next_choice, "Ctrl+4", has_entry
+        ),
+        Command(
+            VIEW,
+            "&Unfold every part of a result",
+            space.results.toggle_all,
+            "Ctrl+U",
+            ticked=lambda: space.results.all_open,
         ),
         Command(VIEW, "Switch &light and dark", theme.switch, starts_group=True),
     ]

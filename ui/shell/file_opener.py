@@ -5,9 +5,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
+from rocdesk.analyses.framework.analysis import Analysis
+from rocdesk.analyses.registry import ANALYSES
 from rocdesk.data.editing.export import export
 from rocdesk.data.editing.refresh import refreshed
 from rocdesk.data.readers.reading import SUFFIXES, Reading, read
@@ -26,42 +28,39 @@ _DATA = " ".join(SUFFIXES.values())
 
 
 class FileOpener(QObject):
-    """`opened` fires once a dataset has joined the project."""
-
-    opened = Signal()
-
     def __init__(self, window: QWidget, space: Workspace, files: ProjectFiles) -> None:
         super().__init__(window)
         self._window, self._space, self._files = window, space, files
 
-    def browse(self) -> None:
+    def browse(self, analysis: Analysis | None = None) -> None:
+        """Data then start with that `analysis`."""
         kinds = {"Projects and data": f"rocdesk {_DATA}", **SUFFIXES, "All files": "*"}
-        dialogs.ask_path(self._window, "Open", kinds, self._files.folder, self.open)
+        dialogs.ask_path(
+            self._window, "Open", kinds, self._files.folder, partial(self.open, analysis=analysis)
+        )
 
-    def open(self, path: Path) -> None:
+    def open(self, path: Path, analysis: Analysis | None = None) -> None:
         if file.is_project(path):
             self._files.open(path)
         else:
-            self._preview(path, {}, partial(self._add, path=path))
+            self._preview(path, {}, partial(self._add, path, analysis))
 
     def paste(self) -> None:
-        self._preview(QApplication.clipboard().text(), {}, self._add)
+        self._preview(QApplication.clipboard().text(), {}, self._space.add_dataset)
 
     def open_example(self, example: Example) -> None:
         Waiting(
             self._window,
             f"Reading {example.title}",
             lambda progress: read(example.path, {}, progress).dataset,
-            partial(self._add, example=example),
+            lambda dataset: self._space.add_dataset(
+                dataset, ANALYSES[example.analysis], example.options
+            ),
         )
 
-    def _add(
-        self, dataset: Dataset, example: Example | None = None, path: Path | None = None
-    ) -> None:
-        self._space.add_dataset(dataset, example)
-        if path:
-            self._files.remember(path)
-        self.opened.emit()
+    def _add(self, path: Path, analysis: Analysis | None, dataset: Dataset) -> None:
+        self._space.add_dataset(dataset, analysis)
+        self._files.remember(path)
 
     def _preview(
         self, source: Path | str, values: Mapping[str, Any], then: Callable[[Dataset], object]

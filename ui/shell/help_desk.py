@@ -6,23 +6,21 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
 from rocdesk import manual
-from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.data.table.dataset import Dataset
 from rocdesk.resources import Example
 from ui.common.waiting import Waiting
 from ui.help.guide_dialog import GuideDialog
 from ui.help.window import HelpWindow
-from ui.shell.file_opener import FileOpener
+from ui.shell.starter import Starter
 from ui.shell.workspace import Workspace
 
 
 class HelpDesk(QObject):
-    def __init__(self, window: QWidget, space: Workspace, opener: FileOpener) -> None:
+    def __init__(self, window: QWidget, space: Workspace, starter: Starter) -> None:
         super().__init__(window)
-        self._window, self._space, self._opener = window, space, opener
-        self._awaiting_data: Analysis | None = None
-        opener.opened.connect(self._resume)
+        self._window, self._space, self._starter = window, space, starter
+        starter.guide_asked.connect(self.guide)
         self._space.panel.help_asked.connect(self._show_current)
 
     @cached_property
@@ -37,9 +35,7 @@ class HelpDesk(QObject):
 
     def show_in_context(self) -> None:
         space, focus = self._space, QApplication.focusWidget()
-        if space.current is None:
-            self.show_contents()
-        elif space.tabs.currentWidget() is space.manuscript:
+        if space.manuscript.isVisible():
             self.reader.present(manual.MANUSCRIPT)
         elif space.shows_grid() and not (focus and space.panel.isAncestorOf(focus)):
             self.reader.present(manual.EDITING)
@@ -49,6 +45,8 @@ class HelpDesk(QObject):
     def _show_current(self) -> None:
         if self._space.current:
             self._show_analysis(self._space.current.entry.analysis.name)
+        else:
+            self.show_contents()
 
     def _show_analysis(self, name: str) -> None:
         topic = manual.Topic(ANALYSES[name])
@@ -56,31 +54,11 @@ class HelpDesk(QObject):
 
     def guide(self) -> None:
         dialog = GuideDialog(self._window, bool(self._space.project.datasets))
-        dialog.chosen.connect(self._start)
+        dialog.chosen.connect(lambda name: self._starter.start(ANALYSES[name]))
+        dialog.typing_asked.connect(lambda name: self._starter.start_typing(ANALYSES[name]))
         dialog.help_asked.connect(self._show_analysis)
         dialog.example_asked.connect(self._open_example)
         dialog.open()
-
-    def _is_blank(self) -> bool:
-        """Whether the panel shows only the analysis that came with newly opened data."""
-        return self._space.has_data() and not (
-            self._space.current and self._space.current.entry.values
-        )
-
-    def _start(self, name: str) -> None:
-        analysis = ANALYSES[name]
-        if analysis.needs_data and not self._space.project.datasets:
-            self._awaiting_data = analysis
-            self._opener.browse()
-        elif self._is_blank():
-            self._space.panel.switched.emit(analysis)
-        else:
-            self._space.add_analysis(analysis)
-
-    def _resume(self) -> None:
-        analysis, self._awaiting_data = self._awaiting_data, None
-        if analysis and self._is_blank():
-            self._space.panel.switched.emit(analysis)
 
     def _open_example(self, name: str) -> None:
         analysis = ANALYSES[name]
@@ -91,7 +69,7 @@ class HelpDesk(QObject):
                 defaults = {each.name: each.default for each in analysis.settings}
                 self._space.add_analysis(analysis, {**defaults, **example.options})
             else:
-                self._space.add_dataset(dataset, example)
+                self._space.add_dataset(dataset, analysis, example.options)
             self._space.run()
 
         self._window.raise_()

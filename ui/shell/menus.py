@@ -4,19 +4,26 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QToolButton, QWidget
 
 from rocdesk.project.history import History
-from ui.common import dialogs, labels
+from ui.common import dialogs, icons, labels
 from ui.common.controls import menu_button
-from ui.shell.commands import DATA, EXPORT, NEW_ANALYSIS, RECENT, Command
+from ui.shell.commands import DATA, EXPORT, RECENT, Command
 
+# Each command with its icon, and with its words unless the icon is known to all.
 _TOOLS = (
-    ("&Open…", "&Save"),
-    ("&Undo", "&Redo"),
-    ("Column &settings…", "New c&omputed column…", "&Filter…", "&Layout…"),
+    (("&Open…", "open", ""), ("&Save", "save", "")),
+    (("&Undo", "undo", ""), ("&Redo", "redo", "")),
+    (("&New analysis…", "add", "New analysis"),),
+    (
+        ("Column &settings…", "settings", "Column settings"),
+        ("New c&omputed column…", "formula", "Compute"),
+        ("&Filter…", "filter", "Filter"),
+        ("&Table shape…", "arrangement", "Table shape"),
+    ),
 )
 
 
@@ -32,8 +39,6 @@ class Menus(QObject):
         self._actions = [(self._add(command), command) for command in commands]
         self._recent: list[QAction] = []
         self._menus[EXPORT].addAction(self.action("E&xport figure…"))
-        self._menus[NEW_ANALYSIS].addSeparator()
-        self._menus[NEW_ANALYSIS].addAction(self.action("&Which analysis?"))
         self._add_toolbar()
 
     def _menu(self, path: tuple[str, ...]) -> QMenu:
@@ -46,8 +51,7 @@ class Menus(QObject):
         menu = self._menu(command.menu)
         if command.starts_group:
             menu.addSeparator()
-        action = menu.addAction(command.caption or command.title)
-        action.setIconText(action.iconText().removesuffix("…"))
+        action = menu.addAction(command.title)
         action.setShortcuts(QKeySequence.listFromString(command.shortcut))
         if command.grid_keys:
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
@@ -66,11 +70,30 @@ class Menus(QObject):
         self.toolbar = bar = self._window.addToolBar("Main")
         bar.setMovable(False)
         bar.toggleViewAction().setVisible(False)
+        bar.setIconSize(QSize(20, 20))
         for group in _TOOLS:
-            bar.addActions([self.action(title) for title in group])
+            for title, icon, words in group:
+                button = QToolButton()
+                button.setDefaultAction(action := self.action(title))
+                action.setIcon(icons.icon(icon))
+                action.setIconText(words)
+                action.setIconVisibleInMenu(False)
+                self._add_tool(button, bool(words))
             bar.addSeparator()
-        for title, menu in (("New analysis", NEW_ANALYSIS), ("Export", EXPORT)):
-            bar.addWidget(menu_button(title, self._menus[menu]))
+        export = menu_button("Export", self._menus[EXPORT])
+        export.setIcon(icons.icon("export"))
+        self._add_tool(export, True)
+
+    def _add_tool(self, button: QToolButton, has_words: bool) -> None:
+        """It takes no focus, which stays with what it acts on. The menus have the same commands."""
+        if has_words:
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        button.setIconSize(self.toolbar.iconSize())
+        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.toolbar.addWidget(button)
+
+    def for_outline(self) -> list[QAction]:
+        return [*map(self.action, ("R&ename", "&Duplicate", "Move &up", "Move do&wn", "Re&move"))]
 
     def action(self, title: str) -> QAction:
         return next(action for action, command in self._actions if command.title == title)

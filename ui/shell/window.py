@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget
 
 from rocdesk import __version__
 from rocdesk.warmup import Warmup
-from ui.common import dialogs, theme
+from ui.common import dialogs, memory, theme
 from ui.common.document import Document
 from ui.common.workers import stop_workers
 from ui.data.column_settings import edit_column
@@ -19,9 +19,11 @@ from ui.shell.file_opener import FileOpener
 from ui.shell.help_desk import HelpDesk
 from ui.shell.menus import Menus
 from ui.shell.news import News
+from ui.shell.organiser import Organiser
 from ui.shell.project_files import ProjectFiles
 from ui.shell.report_export import ReportExporter
 from ui.shell.start_page import StartPage
+from ui.shell.starter import Starter
 from ui.shell.workspace import Workspace
 
 
@@ -37,7 +39,9 @@ class MainWindow(QMainWindow):
         self.opener = FileOpener(self, self.workspace, self.files)
         self.exporter = ReportExporter(self, self.workspace)
         self.autosaver = Autosaver(self, self.document, self.files)
-        self.help = HelpDesk(self, self.workspace, self.opener)
+        self.starter = Starter(self, self.workspace, self.opener)
+        self.organiser = Organiser(self.workspace)
+        self.help = HelpDesk(self, self.workspace, self.starter)
         self._may_close = False
         self._pages = QStackedWidget()
         self._pages.addWidget(self.start_page)
@@ -49,12 +53,8 @@ class MainWindow(QMainWindow):
         self.news = News()
         self._menus.toolbar.addWidget(self.news)
         self._connect_grid()
-        self.workspace.tree.addAction(self.action("Re&move"))
-        self.start_page.guide_asked.connect(self.help.guide)
-        self.start_page.open_asked.connect(self.opener.browse)
-        self.start_page.table_asked.connect(self.workspace.add_empty_dataset)
-        self.start_page.file_asked.connect(self.opener.open)
-        self.start_page.example_asked.connect(self.opener.open_example)
+        self._connect_start_page()
+        self.workspace.tree.addActions(self._menus.for_outline())
         self.files.recent_changed.connect(self._list_recent)
         self.document.told.connect(self.news.tell)
         self.document.exported.connect(self.news.offer)
@@ -62,6 +62,19 @@ class MainWindow(QMainWindow):
         self.workspace.changed.connect(self._refresh)
         self._list_recent()
         self._refresh()
+        self.restoreGeometry(memory.recalled_state("geometry"))
+        self.workspace.restoreState(memory.recalled_state("splitters"))
+
+    def _connect_start_page(self) -> None:
+        page = self.start_page
+        page.open_button.clicked.connect(lambda: self.opener.browse())
+        page.type_button.clicked.connect(partial(self.starter.new_table, "groups"))
+        page.counts_button.clicked.connect(self.starter.new_two_by_two)
+        page.gallery_button.clicked.connect(self.starter.show_gallery)
+        page.guide_button.clicked.connect(self.help.guide)
+        page.help_button.clicked.connect(self.help.show_contents)
+        page.file_asked.connect(self.opener.open)
+        page.example_asked.connect(self.opener.open_example)
 
     def _connect_grid(self) -> None:
         grid = self.workspace.grid
@@ -78,17 +91,17 @@ class MainWindow(QMainWindow):
 
     @property
     def has_content(self) -> bool:
-        return self.workspace.current is not None or self.document.is_modified
+        return bool(self.workspace.shown_key) or self.document.is_modified
 
     def action(self, title: str) -> QAction:
         return self._menus.action(title)
 
     def _refresh(self) -> None:
-        has_entry = self.workspace.current is not None
-        self._pages.setCurrentWidget(self.workspace if has_entry else self.start_page)
-        self._menus.toolbar.setVisible(has_entry)
+        is_open = bool(self.workspace.shown_key)
+        self._pages.setCurrentWidget(self.workspace if is_open else self.start_page)
+        self._menus.toolbar.setVisible(is_open)
         self._menus.refresh(self.document.history)
-        self.setWindowTitle(f"{self.document.name}[*] – rocdesk" if has_entry else "rocdesk[*]")
+        self.setWindowTitle(f"{self.document.name}[*] – rocdesk" if is_open else "rocdesk[*]")
         self.setWindowModified(self.document.is_modified)
 
     def _list_recent(self) -> None:
@@ -124,6 +137,8 @@ class MainWindow(QMainWindow):
         """Unless `discard`, the autosaved copy stays for the next start."""
         if not self._may_close:
             self._may_close = True
+            memory.remember("geometry", self.saveGeometry())
+            memory.remember("splitters", self.workspace.saveState())
             self.workspace.stop()
             stop_workers(self)
             self.autosaver.stop(discard)

@@ -5,24 +5,25 @@ from dataclasses import replace
 from typing import Any, cast
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QBoxLayout, QSplitter, QTabWidget
+from PySide6.QtWidgets import QBoxLayout, QSplitter, QStackedWidget, QTabWidget
 
 from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.framework.settings import DESIGN
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.data.subjects import outline
-from rocdesk.data.table.dataset import Dataset, empty_dataset, free_name
+from rocdesk.data.table.dataset import Dataset, free_name
 from rocdesk.errors import ChoiceNeeded
 from rocdesk.project.figures.composed import entries_behind
 from rocdesk.project.model import Entry, Project, new_key
-from rocdesk.resources import Example
 from rocdesk.results.tree import Suggestion
 from rocdesk.warmup import Warmup
+from ui.analysis.gallery import QuestionsPanel, remember_method
 from ui.analysis.panel import RunPanel
 from ui.analysis.runner import Runner
 from ui.analysis.runners import Runners
-from ui.common import dialogs
+from ui.common import dialogs, icons
 from ui.common.document import Document
+from ui.data.column_settings import edit_column
 from ui.data.editor import DataEditor
 from ui.data.saved_columns import SavedColumnsBanner
 from ui.manuscript.page import ManuscriptPage
@@ -30,46 +31,55 @@ from ui.results.page import ResultPage
 from ui.shell.notes_editor import NotesEditor
 from ui.shell.outline import ProjectTree
 
-# What newly opened data start with.
-FIRST_ANALYSIS = "accuracy"
-
 
 class Workspace(QSplitter):
-    """Every dataset has at least one entry, so that the panel always has one to show.
+    """Data with no analysis have no `current` one, and the questions stand in the panel's place.
 
     While a figure of the user's own is chosen, it takes the place of the result and the panel.
     """
 
     changed = Signal()
+    other_method_asked = Signal(object)
 
     def __init__(self, warmup: Warmup, document: Document) -> None:
-        super().__init__(childrenCollapsible=False)
+        super().__init__(childrenCollapsible=False, handleWidth=1)
         self.document = document
         self.runners = Runners(self, document, warmup)
         self.current: Runner | None = None
+        self._data_key: str | None = None
         self._figure_key = ""
         self._awaiting_outcome = False
-        self._in_panel: object = None
+        self._in_panel: tuple[object, ...] = ()
 
         self.tree, self.grid, self.panel = ProjectTree(), DataEditor(self, document), RunPanel()
         self.page, self.notes = ResultPage(self, document), NotesEditor(document)
         self.results, self.banner = self.page.results, self.page.banner
-        self.columns_banner = SavedColumnsBanner()
-        cast(QBoxLayout, self.grid.layout()).insertWidget(0, self.columns_banner)
-        self.tabs = QTabWidget(documentMode=True)
-        self.tabs.addTab(self.grid, "Data")
-        self.tabs.addTab(self.page, "Result")
-        self.tabs.addTab(self.notes, "Notes")
+        self.columns_banner, self.questions = SavedColumnsBanner(), QuestionsPanel()
         self.manuscript = ManuscriptPage(self, document)
-        self.tabs.addTab(self.manuscript, "Manuscript")
+        self._lay_out()
+        self._connect()
+
+    def _lay_out(self) -> None:
+        cast(QBoxLayout, self.grid.layout()).insertWidget(0, self.columns_banner)
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName("View")
+        self.tabs.addTab(self.grid, icons.icon("table"), "Data")
+        self.tabs.addTab(self.page, icons.icon("accuracy"), "Result")
+        self.tabs.addTab(self.notes, icons.icon("notes"), "Notes")
+        self.tabs.addTab(self.manuscript, icons.icon("page"), "Manuscript")
         self.tabs.setCornerWidget(self.page.contents)
-        for widget in (self.tree, self.tabs, self.panel):
+        self._side = QStackedWidget()
+        self._side.setMinimumWidth(300)
+        self._side.addWidget(self.questions)
+        self._side.addWidget(self.panel)
+        for widget in (self.tree, self.tabs, self._side):
             self.addWidget(widget)
         self.setStretchFactor(1, 1)
-        self.setSizes([210, 850, 300])
+        self.setSizes([210, 800, 340])
 
-        document.replaced.connect(self.stop)
-        document.changed.connect(self._follow_project)
+    def _connect(self) -> None:
+        self.document.replaced.connect(self.stop)
+        self.document.changed.connect(self._follow_project)
         self.tree.chosen.connect(self.select)
         self.tabs.currentChanged.connect(self._refresh)
         self.runners.changed.connect(self._refresh)
@@ -80,8 +90,10 @@ class Workspace(QSplitter):
         self.columns_banner.kept.connect(self._keep_columns)
         self.manuscript.run_asked.connect(self.run_all)
         self.page.figures.composed.connect(self.select)
+        self.questions.gallery.chosen.connect(self.add_analysis)
         self.panel.edited.connect(self._edit)
         self.panel.switched.connect(self._switch)
+        self.panel.column_asked.connect(lambda name: edit_column(self.grid, name))
         self.panel.run_button.clicked.connect(self.run)
         self.panel.cancel_button.clicked.connect(self.cancel)
 
@@ -89,8 +101,15 @@ class Workspace(QSplitter):
     def project(self) -> Project:
         return self.document.project
 
+    @property
+    def shown_key(self) -> str:
+        """That of the dataset, entry or figure on show. It is empty only if the project is."""
+        if self.current and not self.shows_grid():
+            return self.own_figure or self.current.key
+        return self.own_figure or self._data_key or ""
+
     def has_data(self) -> bool:
-        return self.current is not None and self.current.entry.dataset is not None
+        return self._data_key is not None
 
     def shows_grid(self) -> bool:
         return self.has_data() and self.tabs.currentWidget() is self.grid
@@ -103,65 +122,53 @@ class Workspace(QSplitter):
 
     def column_in_question(self) -> str | None:
         """Away from the grid: the one that a problem names, or else the analysis's first."""
-        if self.shows_grid() or not self.current or self.grid.dataset is None:
+        if self.shows_grid() or self.grid.dataset is None:
             return None
-        entry, names = self.current.entry, self.grid.dataset.names
-        at_fault = getattr(self.current.problem, "column", None)
-        return next(
-            (x for x in (at_fault, *entry.analysis.columns(entry.values), *names) if x in names),
-            None,
-        )
+        wanted, names = [], self.grid.dataset.names
+        if runner := self.current:
+            wanted = [getattr(runner.problem, "column", None)]
+            wanted += runner.entry.analysis.columns(runner.entry.values)
+        return next((name for name in (*wanted, *names) if name in names), None)
 
-    def add_dataset(self, dataset: Dataset, example: Example | None = None) -> None:
+    def add_dataset(
+        self,
+        dataset: Dataset,
+        analysis: Analysis | None = None,
+        values: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Given `values` too, as by an example, it opens at the result."""
         key, names = new_key(), [each.name for each in self.project.datasets.values()]
         project = self.project.with_dataset(
             key, replace(dataset, name=free_name(dataset.name, names))
         )
-        analysis = ANALYSES[example.analysis if example else FIRST_ANALYSIS]
-        entry = Entry(key, analysis, dict(example.options) if example else {})
-        self._add_entry("Add data", project, entry.following(None, dataset))
-        if not example:
-            self.select(key)
+        entry_key = new_key()
+        if analysis:
+            entry = Entry(key, analysis, dict(values or {}))
+            project = project.with_entry(
+                entry_key, entry if values else entry.following(None, dataset)
+            )
+        self.document.apply("Add data", project)
+        self.select(entry_key if analysis and values else key)
+        self.panel.offer_columns(not values)
+        if self.shows_grid():
             self.grid.view.setFocus()
-
-    def add_empty_dataset(self, shape: str) -> None:
-        self.add_dataset(empty_dataset(shape))
 
     def add_analysis(self, analysis: Analysis, values: Mapping[str, Any] | None = None) -> None:
         """It starts from the current analysis's columns and settings."""
-        entry = self.current.entry if self.current else None
-        dataset = None
-        if analysis.needs_data:
-            dataset = (entry and entry.dataset) or list(self.project.datasets)[-1]
-        inherited = entry.values_for(analysis) if entry else {}
-        new = Entry(dataset, analysis, {**inherited, **(values or {})})
-        self._add_entry("New analysis", self.project, new)
-        self.panel.focus_next_choice()
-
-    def _add_entry(self, label: str, project: Project, entry: Entry) -> None:
-        key = new_key()
-        self.document.apply(label, project.with_entry(key, entry))
-        self.select(key)
-
-    def remove(self) -> None:
-        """Remove the current analysis, and with its last one, if the user agrees, the dataset."""
-        if self.own_figure:
-            self.document.apply("Remove figure", self.project.without_figure(self.own_figure))
-            return
-        if not self.current:
-            return
-        key = self.current.entry.dataset
-        if key is None or len(self.project.entries_of(key)) > 1:
-            self.document.apply("Remove analysis", self.project.without_entry(self.current.key))
-            return
-        text = (
-            f"This is the last analysis of {self.project.datasets[key].name}. Remove the data too?"
+        dataset = (
+            (self._data_key or list(self.project.datasets)[-1]) if analysis.needs_data else None
         )
-
-        def remove_data() -> None:
-            self.document.apply("Remove data", self.project.without_dataset(key))
-
-        dialogs.ask(self, text, {"Remove both": remove_data})
+        inherited = self.current.entry.values_for(analysis) if self.current else {}
+        entry = Entry(dataset, analysis, {**inherited, **(values or {})})
+        if dataset and entry.is_blank:
+            entry = entry.following(None, self.project.datasets[dataset])
+        self.document.apply("New analysis", self.project.with_entry(key := new_key(), entry))
+        if entry.is_blank and self.shows_grid():  # the data stay in view while columns are picked
+            self.current = self.runners.by_key[key]
+            self.select(dataset or key)
+        else:
+            self.select(key)
+        self.panel.focus_next_choice()
 
     def select(self, key: str) -> None:
         """`key` is an entry's, a dataset's or a figure's."""
@@ -169,8 +176,11 @@ class Workspace(QSplitter):
         is_data = key in self.project.datasets
         if key in self.project.entries:
             self.current = self.runners.by_key[key]
-        elif is_data and not (self.current and self.current.entry.dataset == key):
-            self.current = self.runners.by_key[self.project.entries_of(key)[-1]]
+            self._data_key = self.current.entry.dataset
+        elif is_data:
+            self._data_key, own = key, self.project.entries_of(key)
+            if not (self.current and self.current.key in own):
+                self.current = self.runners.by_key[own[-1]] if own else None
         self._awaiting_outcome = False
         self._display()
         self.tabs.setCurrentWidget(self.grid if is_data else self.page)
@@ -210,25 +220,26 @@ class Workspace(QSplitter):
             self.current.cancel()
 
     def stop(self) -> None:
-        self.current, self._figure_key = None, ""
+        self.current, self._data_key, self._figure_key = None, None, ""
         self.grid.stop()
         self.manuscript.stop()
         self.runners.stop()
 
     def _follow_project(self) -> None:
-        project, shown = self.project, self.current
-        self.current = None  # nothing is drawn until every runner has caught up
+        project, shown, data = self.project, self.current, self._data_key
+        self.current = self._data_key = None  # nothing is drawn until every runner has caught up
         self.runners.follow()
-        if shown and shown.key in self.project.entries:
-            self.current = shown
+        siblings = project.entries_of(data) if data in project.datasets else None
+        if shown.key in project.entries if shown else siblings == []:
+            self.current, self._data_key = shown, data
             self._display()
             self._refresh()
-        elif project.entries:
-            siblings = project.entries_of(shown.entry.dataset) if shown else []
-            key = siblings[-1] if siblings else next(iter(project.entries))
+        elif candidates := list(project.entries) if siblings is None else siblings[-1:]:
+            self.current = self.runners.by_key[key := candidates[0]]
             entry = project.entries[key]
-            self.current = self.runners.by_key[key]
             self.select(key if entry.result else entry.dataset or key)
+        elif project.datasets:
+            self.select(data if data and siblings is not None else next(iter(project.datasets)))
         else:
             self.grid.show_dataset(None)
             self.changed.emit()
@@ -238,17 +249,23 @@ class Workspace(QSplitter):
             self._awaiting_outcome, self._figure_key = True, ""
             self.document.apply(label, self.project.with_entry(self.current.key, entry))
 
-    def _edit(self, name: str, value: object) -> None:
-        if name == DESIGN.name:
-            self.document.apply(DESIGN.label, self.project.with_settings({name: value}))
-        elif self.current and value != self.current.entry.values.get(name):
-            self.change_entry("Option", self.current.entry.changed({name: value}))
+    def _edit(self, changes: Mapping[str, Any]) -> None:
+        if DESIGN.name in changes:
+            self.document.apply(DESIGN.label, self.project.with_settings(changes))
+        elif self.current and changes != {x: self.current.entry.values.get(x) for x in changes}:
+            self.change_entry("Option", self.current.entry.changed(changes))
 
     def _switch(self, analysis: Analysis) -> None:
-        if not analysis.needs_data:
-            self.add_analysis(analysis)
-        elif self.current and analysis is not self.current.entry.analysis:
-            self.change_entry("Method", self.current.entry.switched(analysis))
+        """Between a method that needs data and one that does not, the old one stays too."""
+        if not self.current or analysis is (entry := self.current.entry).analysis:
+            return
+        if analysis.needs_data == entry.analysis.needs_data:
+            remember_method(analysis)
+            self.change_entry("Method", entry.switched(analysis))
+        else:
+            self._in_panel = self._in_panel[:1]
+            self._display()
+            self.other_method_asked.emit(analysis)
 
     def _follow(self, suggestion: Suggestion) -> None:
         if suggestion.analysis:
@@ -261,29 +278,29 @@ class Workspace(QSplitter):
         dialogs.show_fault(self, error)
 
     def _display(self) -> None:
-        if not self.current:
-            return
-        entry = self.current.entry
-        dataset = self.project.dataset_of(entry)
+        dataset = self.project.datasets.get(self._data_key or "")
         self.tabs.setTabEnabled(0, dataset is not None)
         if dataset is not self.grid.dataset:
             self._awaiting_outcome = False  # whoever is editing the data stays with them
-        self.grid.show_dataset(entry.dataset)
-        self.columns_banner.display_columns(self.project.stale_columns(entry.dataset))
+        self.grid.show_dataset(self._data_key)
+        self.columns_banner.display_columns(self.project.stale_columns(self._data_key))
+        self._side.setCurrentWidget(self.panel if self.current else self.questions)
+        if not self.current:
+            return
         # A result that arrives must not wipe out an option that is being typed.
-        columns = None if dataset is None else [(c.name, c.label) for c in dataset.columns]
+        columns = None if dataset is None else [(c.name, c.label, c.kind) for c in dataset.columns]
         state = (self.current.key, self.current.inputs, columns)
         if state != self._in_panel:
+            if self._in_panel[:1] != state[:1]:
+                self.panel.offer_columns(self.current.entry.result is None)
             self._in_panel = state
-            self.panel.display(entry, None if dataset is None else outline(dataset))
+            self.panel.display(self.current.entry, None if dataset is None else outline(dataset))
 
     def _refresh(self) -> None:
-        if not (runner := self.current):
+        if not ((runner := self.current) or self._data_key):
             return
-        entry = runner.entry
         # The data stay in view while columns are being picked, until there is something to see.
-        has_outcome = runner.activity or not runner.is_running
-        if self._awaiting_outcome and has_outcome:
+        if runner and self._awaiting_outcome and (runner.activity or not runner.is_running):
             self._awaiting_outcome = False
             if not isinstance(runner.problem, ChoiceNeeded):
                 self.tabs.setCurrentWidget(self.page)
@@ -292,8 +309,8 @@ class Workspace(QSplitter):
         self.page.display(runner, self.own_figure, is_in_view)
         if shows_manuscript := self.tabs.currentWidget() is self.manuscript:
             self.manuscript.display(self.runners.any_running)
-        self.panel.setHidden(bool(self.own_figure) or shows_manuscript)
-        self.panel.display_run(runner, is_in_view)
-        shown = self.own_figure or (self.shows_grid() and entry.dataset) or runner.key
-        self.tree.display(self.project, shown, self.runners.slow)
+        self._side.setHidden(bool(self.own_figure) or shows_manuscript)
+        if runner:
+            self.panel.display_run(runner, is_in_view)
+        self.tree.display(self.project, self.shown_key, self.runners.slow)
         self.changed.emit()

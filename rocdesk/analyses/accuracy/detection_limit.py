@@ -46,7 +46,7 @@ def prepare(table: Table, options: Options) -> Limited:
     if options.overlay and sample.limits.partly_known:
         raise InputError(
             f"“{sample.marker}” has several different limits, which the overlaid methods cannot "
-            "use. Clear Overlay (--overlay), or state the loosest limit."
+            "use. Clear “Compare with” (--overlay), or state the loosest limit."
         )
     return sample
 

@@ -7,7 +7,6 @@ import numpy as np
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.analysis import Analysis, Level
 from rocdesk.analyses.framework.settings import Intervals
-from rocdesk.analyses.shared.pooled import methods
 from rocdesk.analyses.shared.rules import sentences
 from rocdesk.analyses.shared.rules import tables as rule_tables
 from rocdesk.analyses.shared.rules.options import PrevalenceOptions
@@ -146,7 +145,7 @@ def run(sample: TwoByTwo, options: Options, progress: Progress) -> Result:
 
 ANALYSIS = Analysis(
     name="yes-no",
-    question=methods.QUESTION,
+    question="How good is a yes/no test?",
     method="Yes/no test (2 × 2 table)",
     options=Options,
     prepare=prepare,

@@ -27,7 +27,7 @@ RESAMPLING = {"bootstrap": "Bootstrap", "bayesian-bootstrap": "Bayesian bootstra
 class Options(Intervals, Seed, Level, SpanOptions, PanelRoles):
     group: str | None = option(
         "column",
-        "Groups",
+        "Between groups of",
         "Compare one marker between the independent groups in this column.",
         optional=True,
         unset="none",
@@ -41,7 +41,7 @@ class Options(Intervals, Seed, Level, SpanOptions, PanelRoles):
     )
     resampling: tuple[str, ...] = option(
         "choices",
-        "Also by",
+        "Also test with",
         "The Bayesian bootstrap gives the probability that one is better.",
         default=(),
         choices=RESAMPLING,
@@ -68,7 +68,7 @@ class Options(Intervals, Seed, Level, SpanOptions, PanelRoles):
     )
     adjust: str = option(
         "choice",
-        "Multiplicity",
+        "Adjust p by",
         "How p-values allow for there being several comparisons.",
         default="holm",
         choices=ADJUSTMENTS,
@@ -81,7 +81,8 @@ def prepare(table: Data, options: Options) -> Panel | Screen:
     span = options.span
     if options.group and options.subject:
         raise InputError(
-            "Groups (--group) can be compared only with one row for each subject. Clear Subject "
+            "“Between groups of” (--group) can be compared only with one row for each subject. "
+            "Clear Subject "
             "(--subject), or analyse each group's repeated measurements by itself."
         )
     if options.group:

@@ -50,11 +50,11 @@ class Options(MixtureOptions, Seed, Level, CovariateRoles):
         optional=True,
     )
     linear: tuple[str, ...] = columns_option(
-        "Straight lines", "Continuous covariates that enter as a line, not a curve.", _CURVES
+        "Straight line for", "Continuous covariates that enter as a line, not a curve.", _CURVES
     )
     choose: str | None = option(
         "choice",
-        "Choose for me",
+        "Choose the shape",
         "Compare 0 to 4 knots, or three length scales, and keep the best for each group.",
         choices={"waic": "By WAIC", "lpml": "By LPML"},
         group=_CURVES,
@@ -130,9 +130,11 @@ class Options(MixtureOptions, Seed, Level, CovariateRoles):
         if self.model == "linear" and (self.choose or self.prior_sensitivity == "yes"):
             raise InputError(
                 "Normal linear regression has no curves to choose and no priors to vary. Turn off "
-                "Choose for me (--choose) and Try other priors (--prior-sensitivity)."
+                "Choose the shape (--choose) and Try other priors (--prior-sensitivity)."
             )
-        linear = tuple(sample.find(name, "Straight lines (--linear)").name for name in self.linear)
+        linear = tuple(
+            sample.find(name, "Straight line for (--linear)").name for name in self.linear
+        )
         shape = Shape(
             CURVES[self.model],
             self.degree,

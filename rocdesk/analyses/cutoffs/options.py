@@ -15,7 +15,7 @@ from rocdesk.options import option
 class Options(optimal.Options, TwoGroupRoles):
     cutoff: tuple[float, ...] = option(
         "numbers",
-        "Own cut-offs",
+        "Fixed cut-offs",
         "Cut-offs that were fixed before seeing these data. For an ordered marker, name a "
         "category or its code.",
         default=(),
@@ -33,7 +33,7 @@ class Options(optimal.Options, TwoGroupRoles):
     )
     edges: tuple[float, ...] = option(
         "numbers",
-        "Interval edges",
+        "Divide the marker at",
         "Where to divide the marker for interval likelihood ratios; by default, at its quintiles.",
         default=(),
         scale_of="marker",

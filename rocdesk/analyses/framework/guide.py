@@ -83,7 +83,7 @@ _RESULT = _ask(
     "What does the test's result look like?",
     ("A measurement or a score", "A concentration, a size or a predicted risk.", _CONTINUOUS),
     ("A rating with a few steps", "Such as 1 to 5, or low, medium and high.", "ratings"),
-    ("Positive or negative", "There are only two results.", "yes-no"),
+    ("Positive or negative", "There are only two results, as in a 2 × 2 table.", "yes-no"),
 )
 _STATUS = _ask(
     "What do you know about who has the disease?",

@@ -18,7 +18,7 @@ from rocdesk.models.mcmc.driver import (
 )
 from rocdesk.options import option
 from rocdesk.results.figures import GUIDE, Axis, Figure, Line, Mark, summaries
-from rocdesk.results.tree import Note, Number, Section, Suggestion, Table
+from rocdesk.results.tree import Block, Note, Number, Section, Suggestion, Table
 from rocdesk.task import Progress
 
 Snapshot = TypeVar("Snapshot")
@@ -173,7 +173,7 @@ def convergence_section(run: Run, names: Sequence[str]) -> Section:
     )
     traces = run.traces[slowest]
     figures = [draw(names[slowest], traces) for draw in (trace_figure, _autocorrelation_figure)]
-    blocks = [Note(verdict(run)), *figures, table]
+    blocks: list[Block] = [Note(verdict(run)), *figures, table]
     return Section("Convergence", blocks, verdict="Converged" if run.converged else "Not converged")
 
 

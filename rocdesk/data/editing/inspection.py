@@ -43,7 +43,7 @@ def inspect(dataset: Dataset) -> Inspection:
         "frequency": [f"Each row counts as often as {shaping} says."],
         "counts": [f"{shaping} hold counts; analyses see their names as {group}."],
         "subjects": [
-            f"If “{name}” counts subjects, say so under Layout."
+            f"If “{name}” counts subjects, say so under Data > Table shape."
             for name in dataset.names
             if name.lower() in _COUNT_NAMES
         ],

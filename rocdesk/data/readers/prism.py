@@ -74,9 +74,9 @@ def _table(name: str, table: Element, options: ImportOptions) -> Parsed:
     if table.get("YFormat") in _SUMMARIES:
         notes.append("This table holds means, not the values of subjects.")
     elif table.get("TableType") == "OneWay":
-        notes.append("If each column is a group, say so under Layout.")
+        notes.append("If each column is a group, say so under Data > Table shape.")
     elif table.get("TableType") == "Contingency":
-        notes.append("This is a table of counts. Say so under Layout.")
+        notes.append("This is a table of counts. Say so under Data > Table shape.")
     return Parsed(columns, {"dates": options.dates}, tuple(notes))
 
 

@@ -48,7 +48,8 @@ class CovariateRoles(TwoGroupRoles):
         "Controls only", "Covariates of the controls alone."
     )
     categorical: tuple[str, ...] = columns_option(
-        "Codes", "Covariates whose numbers are codes for categories, not amounts."
+        "Numbers that are categories",
+        "Covariates whose numbers are codes for categories, not amounts.",
     )
 
 

@@ -37,7 +37,11 @@ class PanelRoles:
     negative: str | tuple[str, ...] | None = role("negative")
     direction: str = role("direction")
     opposite: tuple[str, ...] = option(
-        "columns", "Except for", "Markers that point to disease the other way.", default=()
+        "columns",
+        "Direction reversed for",
+        "Markers that point to disease the other way.",
+        default=(),
+        among="marker",
     )
 
 
@@ -179,7 +183,8 @@ def marker_signs(
     for name in map(table.find, roles.opposite):
         if name not in signs:
             raise InputError(
-                f"“{name}” is listed under “Except for” (--opposite), but is not among the "
+                f"“{name}” is listed under “Direction reversed for” (--opposite), but is not among "
+                f"the "
                 "markers. Add it to them, or remove it there.",
                 column=name,
             )

@@ -1,6 +1,5 @@
 """A dataset as the editor shows it, with the settings that turn its rows into subjects."""
 
-from collections.abc import Sequence
 import itertools
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -64,6 +64,9 @@ class Table:
     def columns(self) -> list[str]:
         return list(self._sources)
 
+    def has(self, name: str) -> bool:
+        return name in self._sources
+
     def __len__(self) -> int:
         if self.picks is not None:
             return len(self.picks)

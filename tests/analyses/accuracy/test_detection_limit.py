@@ -180,7 +180,7 @@ def test_a_value_at_a_strict_limit_ranks_above_those_below_it():
         ([1, 2], [3, 4], {"lower_limit": 9}, "is at or below 9"),
         (["<1", 2, 3, 6], ["<5"] * 4 + [7], {"lower_limit": 1}, "Set that limit to 5"),
         ([1, 2, 3, "<9"], [3, 4, 5], {"upper_limit": 4.5}, "past the opposite limit"),
-        ([1, 2, 3, "<3"], [3, 4, 5], {"overlay": "empirical"}, "Clear Overlay"),
+        ([1, 2, 3, "<3"], [3, 4, 5], {"overlay": "empirical"}, "Clear “Compare with”"),
         ([1, 2, 3, "<1", "odd"], [3, 4, 5], {}, "“odd” in row 5"),
     ],
 )

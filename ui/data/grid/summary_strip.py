@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from rocdesk.data.editing.summary import Summary
-from rocdesk.data.table.column import KINDS, Column
+from rocdesk.data.table.column import Column
 from ui.common import labels, theme
 
 

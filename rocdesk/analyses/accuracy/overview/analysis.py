@@ -1,6 +1,5 @@
 """The `accuracy` analysis."""
 
-from rocdesk.analyses.shared.figures.roc import with_legend
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -15,6 +14,7 @@ from rocdesk.analyses.shared.figures.roc import (
     band_caption,
     roc_figure,
     with_area,
+    with_legend,
     with_rules,
 )
 from rocdesk.analyses.shared.pooled import methods
@@ -57,7 +57,14 @@ def _figure(findings: Sequence[Finding], level: float) -> Figure:
         name = found.sample.marker
         marks.append(with_area(replace(mark, label=name), found.estimates["auc"], name))
         if plain := found.empirical_fit:
-            steps = Line(plain.roc.curve.x, plain.roc.curve.estimate, f"{name}, empirical", mark.style, thin=True, is_summary=True)
+            steps = Line(
+                plain.roc.curve.x,
+                plain.roc.curve.estimate,
+                f"{name}, empirical",
+                mark.style,
+                thin=True,
+                is_summary=True,
+            )
             marks.append(with_legend(steps, f"{found.label}, empirical", plain.auc))
         sensitivity, specificity = (
             found.estimates[x].estimate or 0 for x in ("sensitivity", "specificity")
@@ -105,19 +112,15 @@ def run(study: Study, options: Options, progress: Progress) -> Result:
         findings.append(finding(sample, study.fixed.get(name), options, progress))
         if panel := markers.subgroups.get(name):
             by_group[name] = subgroups(panel, findings[-1], options, progress)
-    blocks: list[Block] = [
-        tables.main_table(findings, options, text.criterion(options)),
-        _figure(findings, options.level),
-    ]
-    if not options.predictive:
-        blocks.insert(0, _ASK_PREVALENCE if options.design else _ASK_DESIGN)
+    main = tables.main_table(findings, options, text.criterion(options))
+    figure = _figure(findings, options.level)
+    offers = [] if options.predictive else [_ASK_PREVALENCE if options.design else _ASK_DESIGN]
+    blocks: list[Block] = [main, *offers, figure] if main.wide else [figure, main, *offers]
+    blocks += tables.corrected_table(findings)
     sections = [Section("Accuracy", blocks)]
     if options.group:
-        sections.append(
-            Section("Subgroups", [tables.subgroups_table(findings, by_group, options.group)])
-        )
-    if corrected := tables.corrected_table(findings):
-        sections.append(Section("In new subjects", corrected))
+        table = tables.subgroups_table(findings, by_group, options.group)
+        sections.append(Section("Subgroups", [table], n=markers.n_in_subgroups))
     draws = {
         f"auc[{x.sample.marker}]": x.fit.auc_draws for x in findings if x.fit.auc_draws is not None
     }

@@ -33,7 +33,7 @@ class Options(optimal.Options, PanelRoles):
     )
     criterion: str = option(
         "choice",
-        "Cut-off by",
+        "Cut-off chosen by",
         "How to choose each cut-off that was not fixed in advance.",
         default="youden",
         choices=CRITERION_NAMES,

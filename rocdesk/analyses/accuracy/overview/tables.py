@@ -112,7 +112,7 @@ def corrected_table(findings: Sequence[Finding]) -> list[Table]:
     note = "What choosing a cut-off in this way can be expected to achieve in new subjects."
     title = _title("Rates corrected for optimism", like)
     columns = ["", "Sensitivity", "Specificity"]
-    return [Table(title, columns, rows, with_methods(note, [like]), wide=True, key="corrected")]
+    return [Table(title, columns, rows, with_methods(note, [like]), key="corrected")]
 
 
 def subgroups_table(

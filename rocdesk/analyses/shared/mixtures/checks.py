@@ -64,9 +64,9 @@ def _statistics_table(group: int, values: Floats, scale: Scale, level: float) ->
         )
     return Table(
         f"{vocabulary.groups()[group]}: predictive checks",
-        ["", "Data", f"Central {formats.percent(level)} of simulated", "Larger"],
+        ["", "Data", f"Central {formats.percent(level)} of simulated", "Share larger"],
         rows,
-        "Larger is the share of simulated values above the data's; near 0 or 1 it shows misfit. "
+        "The last is the share of simulated values above the data's; near 0 or 1 it shows misfit. "
         "Skewness and kurtosis are on the model's scale.",
         key=f"predictive-checks-{GROUP_NAMES[group]}",
     )

@@ -66,7 +66,7 @@ class PooledOptions(Intervals, PartOptions, Seed, Level, TwoGroupRoles):
 def overlay_option(method: str) -> Any:
     return option(
         "choices",
-        "Overlay",
+        "Compare with",
         "Other methods to draw in the same figures, each under its default settings.",
         default=(),
         choices={name: label for name, label in METHODS.items() if name != method},

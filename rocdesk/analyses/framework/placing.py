@@ -1,0 +1,60 @@
+"""Which of an analysis's options a column or a problem belongs to."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rocdesk.analyses.framework.analysis import Analysis
+from rocdesk.data.table.column import Column
+from rocdesk.errors import ChoiceNeeded, InputError
+from rocdesk.options import Option, as_tuple
+
+_MAIN_LISTS = ("marker", "variable", "covariate")
+
+
+def _roles(analysis: Analysis) -> list[Option]:
+    """The options that take the columns which the analysis is about."""
+    return [
+        each
+        for each in analysis.settings
+        if (each.kind == "column" and not each.optional)
+        or (each.kind == "columns" and each.name in _MAIN_LISTS)
+    ]
+
+
+def placed(
+    analysis: Analysis, values: Mapping[str, Any], columns: Sequence[Column]
+) -> dict[str, Any]:
+    """The changes that put each column where the user most likely wants it.
+
+    One of categories is the status, if that is wanted and markers are not categories too. Others
+    fill the first empty role, or else join the last list, or else replace the marker.
+    """
+    roles, changes = _roles(analysis), dict[str, Any]()
+    has_text_marker = any(
+        each.source == "marker" and each.kind == "category" for each in analysis.settings
+    )
+    for column in columns if roles else ():
+        empty = [each for each in roles if not (changes.get(each.name) or values.get(each.name))]
+        statuses = [each for each in empty if each.name == "status"]
+        others = [each for each in empty if each.name != "status"]
+        lists = [each for each in reversed(roles) if each.repeats]
+        is_status = column.shown_kind in ("binary", "category") and not (has_text_marker and others)
+        role = [*(statuses if is_status else ()), *others, *lists, *statuses, *roles][0]
+        if role.repeats:
+            changes.setdefault(role.name, list(as_tuple(values.get(role.name)))).append(column.name)
+        else:
+            changes[role.name] = column.name
+    return {name: list(as_tuple(x)) if isinstance(x, list) else x for name, x in changes.items()}
+
+
+def option_at_fault(analysis: Analysis, values: Mapping[str, Any], problem: InputError) -> str:
+    """The one that the problem names, that holds its column, or that is still empty; or none."""
+    names = [each.name for each in analysis.settings]
+    holders = (
+        each.name
+        for each in analysis.settings
+        if each.kind in ("column", "columns") and problem.column in as_tuple(values.get(each.name))
+    )
+    empty = (each.name for each in _roles(analysis) if not values.get(each.name))
+    waiting = empty if isinstance(problem, ChoiceNeeded) else ()
+    return next(iter([*(x for x in problem.options if x in names), *holders, *waiting]), "")
