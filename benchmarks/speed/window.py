@@ -10,8 +10,8 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.speed.pooled import ROLES, simulated
+from rocdesk.analyses.registry import ANALYSES
 from rocdesk.data.table.dataset import Dataset
-from rocdesk.resources import Example
 from rocdesk.warmup import Warmup
 from ui.common.workers import Worker
 from ui.shell import application
@@ -49,7 +49,7 @@ def main(cases):
     for name, table, values in cases:
         space.add_dataset(
             Dataset.of(table.name, [table.column(c) for c in table.columns]),
-            Example("", "", "", name, {}),
+            ANALYSES[name],
         )
         watch(lambda seconds: seconds > 2)
         space.change_entry("Option", space.current.entry.changed(values))

@@ -6,7 +6,7 @@ import pytest
 from rocdesk.warmup import Warmup
 from tests.ui.driver import Driver
 from ui.common.workers import Worker
-from ui.shell import application, workspace
+from ui.shell import application
 from ui.shell.window import MainWindow
 
 
@@ -26,16 +26,15 @@ def warmup(qapp):
 
 @pytest.fixture
 def first_analysis():
-    """Most tests need a sampler's run. A module overrides this to start as users do."""
+    """What the driver starts on opening data. Most tests need a sampler's run."""
     return "dpm"
 
 
 @pytest.fixture
-def driver(qtbot, warmup, tmp_path, first_analysis, monkeypatch):
-    monkeypatch.setattr(workspace, "FIRST_ANALYSIS", first_analysis)
+def driver(qtbot, warmup, tmp_path, first_analysis):
     window = MainWindow(warmup)
     qtbot.addWidget(window, before_close_func=MainWindow.close_without_asking)
     window.show()
-    yield Driver(window, qtbot, tmp_path)
+    yield Driver(window, qtbot, tmp_path, first_analysis)
     window.close_without_asking()
     assert not any(worker.isRunning() for worker in window.findChildren(Worker))

@@ -18,7 +18,7 @@ def test_cases_and_controls_are_ticked_and_the_rest_left_out(driver):
         [1, 2, 6, 3, 4, 8, 5, 7, 9], ["healthy"] * 3 + ["benign"] * 3 + ["cancer"] * 3, strict=True
     )
     driver.open(driver.write("x,d\n" + "".join(f"{x},{d}\n" for x, d in rows)))
-    driver.command(ANALYSES["empirical"].method)
+    driver.new_analysis(ANALYSES["empirical"].method)
     driver.pick(marker="x", status="d")
     tick(driver, "positive", "cancer")
     controls = driver.editor("negative")
@@ -35,7 +35,7 @@ def test_cases_and_controls_are_ticked_and_the_rest_left_out(driver):
 
 def test_two_values_need_one_choice_which_a_code_can_stand_for(driver):
     driver.open(driver.write("x,d\n1,0\n2,0\n3,1\n4,1\n"))
-    driver.command(ANALYSES["empirical"].method)
+    driver.new_analysis(ANALYSES["empirical"].method)
     driver.pick(marker="x", status="d")
     assert not driver.editor("negative").isVisible()
     cases = driver.editor("positive")
@@ -45,7 +45,7 @@ def test_two_values_need_one_choice_which_a_code_can_stand_for(driver):
 
 def test_ratings_are_put_in_order_from_the_column_dialog(driver):
     driver.open(driver.write("x,d\n4b,1\n3,0\n4a,0\n2,0\n5,1\n4a,1\n"))
-    driver.command(ANALYSES["empirical"].method)
+    driver.new_analysis(ANALYSES["empirical"].method)
     driver.pick(marker="x", status="d")
     edit_column(driver.space.grid, "x")
     dialog = driver.dialog(ColumnDialog)

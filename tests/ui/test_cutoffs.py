@@ -7,7 +7,7 @@ from ui.results.sheet import SheetView
 
 def opened(driver, kind):
     driver.open(driver.write(csv_of([1, 2, 4, 5], [3, 3.5, 6, 7])))
-    driver.choose(driver.space.panel.methods, "Cut-offs")
+    driver.use("Cut-offs")
     driver.pick(marker="marker", status="status")
     return next(view for view in driver.space.results.views if isinstance(view, kind))
 

@@ -35,13 +35,13 @@ from ui.results.explorer import ExplorerView
 
 def analysed(driver, method="empirical"):
     driver.open(driver.write(csv_of([5, 2, 4, 1], [3, 3.5, 6, 7])))
-    driver.choose(driver.space.panel.methods, ANALYSES[method].method)
+    driver.use(ANALYSES[method].method)
     driver.pick(marker="marker", status="status")
     return driver.space.current.key
 
 
 def another(driver, method):
-    driver.command(ANALYSES[method].method)
+    driver.new_analysis(ANALYSES[method].method)
     driver.settle()
     return driver.space.current.key
 
@@ -95,7 +95,7 @@ def test_the_figures_of_inacio_de_carvalho_and_colleagues(driver):
     driver.settle()
     dpm, bootstrap = driver.space.current.key, another(driver, "bayesian-bootstrap")
     age = another(driver, "conditional")
-    driver.choose(driver.editor("covariate").boxes[0], "age")
+    driver.choose(driver.editor("covariate").box, "age")
     driver.type("at", "40, 55, 70")
     driver.click(driver.space.panel.run_button)
     driver.settle()
@@ -205,7 +205,7 @@ def test_combined_curves_follow_their_sources(driver):
     space.select(keys[1])
     driver.command("Re&move")
     space.select(own)
-    assert space.tree.currentItem().text(0) == "(Incomplete) Curves"
+    assert space.tree.currentItem().text(0) == "Curves\nIncomplete"
     assert "1 part" in page.warning.text() and len(page.paper.figure.named) == 1
     driver.command("&Undo")
     assert len(page.paper.figure.named) == 2 and not page.warning.isVisible()

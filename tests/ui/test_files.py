@@ -28,7 +28,7 @@ SMALL = csv_of([1, 2, 4, 5], [3, 3.5, 6, 7])
 
 def analysed(driver, text=SMALL):
     driver.open(driver.write(text))
-    driver.choose(driver.space.panel.methods, ANALYSES["empirical"].method)
+    driver.use(ANALYSES["empirical"].method)
     driver.pick(marker="marker", status="status")
     driver.command("&Data")
 
@@ -57,7 +57,8 @@ def save(driver):
 
 def test_fourteen_numbers_on_paper(driver):
     driver.click(driver.window.start_page.type_button)
-    driver.choose(driver.space.panel.methods, ANALYSES["empirical"].method)
+    driver.new_analysis(ANALYSES["empirical"].method)
+    driver.command("&Data")
     type_down(driver, 0, 0, [1, 2, 3, 4, 5, 6, 7, "8,5"])
     type_down(driver, 0, 1, [6.5, 9, 10, 11, 12, 13])
     assert area(driver) == pytest.approx(46 / 48)
@@ -142,7 +143,7 @@ def test_formulas_filters_and_splitting(driver):
     dialog = driver.dialog(FilterDialog)
     dialog.formula.setText("marker <> 5")
     driver.click(dialog.ok_button)
-    driver.choose(driver.space.panel.form.split.box, "Computed")
+    driver.choose(driver.editor("split_by").box, "Computed")
     driver.settle()
     assert driver.result.estimates["auc[Computed=1]"].estimate == pytest.approx(10 / 12)
     assert "The filter marker <> 5 leaves out 1 row" in driver.text
@@ -218,7 +219,7 @@ def test_unsaved_work_is_copied_recovered_and_cleared(driver, warmup):
     driver.wait(driver.window.autosaver.copy.path.exists)
     driver.window.close_without_asking(discard=False)
 
-    later = Driver(MainWindow(warmup), driver.qtbot, driver.folder)
+    later = Driver(MainWindow(warmup), driver.qtbot, driver.folder, None)
     driver.qtbot.addWidget(later.window, before_close_func=MainWindow.close_without_asking)
     later.window.show()
     later.window.autosaver.offer_recovery()

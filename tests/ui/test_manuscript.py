@@ -8,16 +8,16 @@ from rocdesk.analyses.registry import ANALYSES
 from rocdesk.resources import EXAMPLES
 from tests.support.analyses import shared_path
 from tests.support.reports import converted, pdf_text, text_of
+from ui.analysis.gallery import GalleryDialog
 from ui.data.import_dialog import ImportDialog
 from ui.figures.editor import FigureEditor
 from ui.manuscript.flow_dialog import FlowDialog
 from ui.manuscript.settings_dialog import SettingsDialog
-from ui.shell.workspace import FIRST_ANALYSIS
 
 
 @pytest.fixture
 def first_analysis():
-    return FIRST_ANALYSIS
+    return "accuracy"
 
 
 class Clicks:
@@ -35,16 +35,16 @@ class Clicks:
         self.driver.choose(box, text)
         self.driver.settle()
 
-    def add(self, option, column):
-        self.choose(
-            next(x for x in self.driver.editor(option).boxes if x.currentIndex() < 0), column
-        )
+    def add(self, *columns):
+        """A double click on each, in the list of columns."""
+        for column in columns:
+            self.count += 2
+            self.driver.double_click_column(column)
 
     def new_analysis(self, name):
-        """The toolbar's button, the question, and the method if the question has several."""
-        analysis = ANALYSES[name]
-        self.count += 2 + (sum(x.question == analysis.question for x in ANALYSES.values()) > 1)
-        self.driver.command(analysis.method)
+        self.count += 1
+        self.driver.command("&New analysis…")
+        self.press(self.driver.dialog(GalleryDialog).gallery.cards[ANALYSES[name].question])
         self.driver.settle()
 
     def file(self, path, clicks):
@@ -72,15 +72,13 @@ def test_the_ordinary_paper_takes_thirty_clicks_and_five_pages_at_most(driver, t
     mouse.press(driver.window.start_page.open_button)
     mouse.file(shared_path("asah.csv"), 2)
     mouse.press(driver.dialog(ImportDialog).ok_button)
-    driver.wait(lambda: driver.space.current)
-    for marker in ("s100b", "ndka", "wfns"):
-        mouse.add("marker", marker)
-    for option, text in (("status", "outcome"), ("positive", "Poor"), ("design", "Cohort")):
+    mouse.press(driver.space.questions.gallery.cards[ANALYSES["accuracy"].question])
+    mouse.add("s100b", "ndka", "wfns", "outcome")
+    for option, text in (("positive", "Poor"), ("design", "Cohort")):
         mouse.choose(driver.editor(option).box, text)
     mouse.new_analysis("compare")
     mouse.new_analysis("describe")
-    for variable in ("age", "gender"):
-        mouse.add("variable", variable)
+    mouse.add("age", "gender")
     page = mouse.manuscript_tab()
     mouse.press(page.export_button)
     mouse.file(path := tmp_path / "paper.docx", 1)
@@ -97,7 +95,7 @@ def test_the_ordinary_paper_takes_thirty_clicks_and_five_pages_at_most(driver, t
 @pytest.fixture
 def page(driver):
     driver.open(EXAMPLES[1].path)
-    Clicks(driver).add("marker", "bili")
+    Clicks(driver).add("bili")
     driver.pick(status="died")
     return show_manuscript(driver)
 

@@ -13,7 +13,7 @@ TICK_BOX = "List single &subjects' values in the next report"
 
 def analyse(driver, marker):
     driver.open(driver.write(csv_of([1, 2, 4, 5], [3, 3.5, 6, 7]).replace("marker", marker)))
-    driver.command("Cut-offs")
+    driver.new_analysis("Cut-offs")
     driver.pick(marker=marker, status="status")
     return driver.space.results.findChild(HeadlineView)
 

@@ -29,7 +29,7 @@ ROWS = "id,x,grade,ill\n" + "".join(
 
 def start(driver, method="empirical", text=ROWS, **choices):
     driver.open(driver.write(text))
-    driver.choose(driver.space.panel.methods, ANALYSES[method].method)
+    driver.use(ANALYSES[method].method)
     driver.pick(**({"marker": "x", "status": "ill"} | choices))
 
 
@@ -102,7 +102,7 @@ def test_another_method_keeps_figure_edits_but_not_the_caption(driver):
     space, edits = driver.space, {"title": "Mine", "x_percent": True, "caption": "DeLong's band"}
     source = Source(space.current.key, "roc")
     space.document.apply("Edit", composed.with_edits(space.project, source, edits))
-    driver.choose(space.panel.methods, ANALYSES["binormal"].method)
+    driver.use(ANALYSES["binormal"].method)
     driver.settle()
     figure = driver.plots["roc"].figure
     assert (figure.title, figure.x.percent) == ("Mine", True)
@@ -223,7 +223,7 @@ def test_a_fold_shows_the_options_that_are_set(driver):
 def test_a_new_analysis_has_the_focus_on_its_first_empty_field(driver):
     start(driver)
     driver.space.add_analysis(ANALYSES["conditional"])
-    assert driver.window.focusWidget() is driver.editor("covariate").boxes[0]
+    assert driver.window.focusWidget() is driver.editor("covariate").box
 
 
 def test_a_waiting_result_has_its_own_run_button(driver, monkeypatch):
@@ -247,11 +247,11 @@ def test_go_to_finds_a_section_and_another_analysis_starts_at_its_top(driver):
     driver.settle()
     menu = driver.space.page.contents.menu()
     menu.aboutToShow.emit()
-    assert [each.text() for each in menu.actions()[1:]] == [s.title for s in driver.result.sections]
-    heading = results.findChildren(HeadingView)
-    heading = next(each for each in heading if each.title.text() == menu.actions()[2].text())
-    driver.wait(lambda: heading.y() > results.height())
-    menu.actions()[2].trigger()
+    assert [each.text() for each in menu.actions()] == [s.title for s in driver.result.sections]
+    menu.actions()[1].trigger()
+    driver.settle()
+    heading = next(each for each in results.views if isinstance(each, HeadingView))
+    assert heading.title == menu.actions()[1].text() and heading.y() > results.height() / 2
     assert 0 <= heading.mapTo(results, QPoint()).y() < 20
     driver.space.select(first)
     assert results.verticalScrollBar().value() == 0
@@ -269,7 +269,7 @@ def test_an_exported_file_can_be_opened(driver, monkeypatch):
 
 def test_classical_intervals_hold_for_the_project_until_undone(driver):
     driver.open(driver.write(csv_of([1, 2, 4, 5], [3, 3.5, 6, 7])))
-    driver.window.action(ANALYSES["empirical"].method).trigger()
+    driver.new_analysis(ANALYSES["empirical"].method)
     driver.pick(marker="marker", status="status")
     tick = driver.window.action("Classical &intervals, as in pROC, MedCalc and SPSS")
     for step, method in ((tick, "delong"), (driver.window.action("&Undo"), "scaled-score")):

@@ -6,9 +6,9 @@ from ui.results.explorer import ExplorerView
 
 def test_from_a_file_to_the_published_regression_figures(driver):
     driver.open(shared_path("segfr_lung.csv"))
-    driver.choose(driver.space.panel.methods, "ROC regression")
+    driver.use("ROC regression")
     driver.pick(marker="neg_log_segfr", status="status")
-    driver.choose(driver.editor("covariate").boxes[0], "age")
+    driver.choose(driver.editor("covariate").box, "age")
     driver.type("at", "40, 55, 70")
     driver.click(driver.space.panel.run_button)
     driver.settle()

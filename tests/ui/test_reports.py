@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
+from rocdesk.analyses.registry import ANALYSES
 from tests.support.analyses import csv_of
 from tests.support.reports import text_of
 from ui.common.block_views import TableView
@@ -16,7 +17,7 @@ from ui.results.sheet import SheetView
 def analysed(driver):
     driver.open(driver.write(csv_of([1, 2, 4, 5], [3, 3.5, 6, 7])))
     assert not driver.window.action("Report of this &analysis…").isEnabled()
-    driver.command("Cut-offs")
+    driver.new_analysis("Cut-offs")
     driver.pick(marker="marker", status="status")
     yield driver
     QApplication.clipboard().clear()
@@ -33,6 +34,9 @@ def test_reports_and_draws_are_exported_from_the_menu(analysed):
     driver, folder = analysed, analysed.folder
     export(driver, "Report of this &analysis…", "one")
     driver.wait((folder / "one.pdf").exists)
+    shown = driver.space.current.key
+    driver.space.add_analysis(ANALYSES["compare"])  # which waits for a second marker
+    driver.space.select(shown)
     export(driver, "Report of the whole &project…", "all.html")
     driver.wait((folder / "all.html").exists)
     text = text_of(folder / "all.html")

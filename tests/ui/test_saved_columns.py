@@ -25,7 +25,7 @@ def test_run_updates_the_score_first(driver, space):
     space.grid.edit("Typing", TYPING)
     driver.settle()
     assert space.banner.isVisible() and f"“{SCORE}”" in space.banner.text.text()
-    assert space.tree.items_of[space.current.key].text(0).startswith("(Out of date)")
+    assert space.tree.rows[space.current.key].state == "Out of date"
     driver.click(space.banner.button)
     driver.wait(lambda: space.current.entry.is_fresh)
     assert_is_current(space.grid.dataset)

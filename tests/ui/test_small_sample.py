@@ -12,7 +12,7 @@ def press(driver, label):
 
 def test_from_the_empirical_curve_to_rstar_to_its_coverage(driver):
     driver.open(driver.write(csv_of(ANEURYSM[0], ANEURYSM[1])))
-    driver.choose(driver.space.panel.methods, ANALYSES["empirical"].method)
+    driver.use(ANALYSES["empirical"].method)
     driver.pick(marker="marker", status="status")
     press(driver, "Small-sample analysis")
     assert "AUC 0.933" in driver.text  # ProbYX

@@ -1,12 +1,4 @@
-import pytest
-
 from tests.ui.walk import Walk
-from ui.shell.workspace import FIRST_ANALYSIS
-
-
-@pytest.fixture
-def first_analysis():
-    return FIRST_ANALYSIS
 
 
 def test_a_random_walk_meets_no_fault_and_no_stale_result(driver, tmp_path):

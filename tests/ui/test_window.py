@@ -8,7 +8,6 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QDialog
 
 from rocdesk.analyses.registry import ANALYSES
-from rocdesk.options import declared
 from tests.support.analyses import analyse_groups, csv_of, shared_path
 from ui.common.block_views import WarningView
 from ui.common.waiting import Waiting
@@ -22,7 +21,7 @@ EMPIRICAL = ANALYSES["empirical"].method
 def open_groups(driver, controls, cases, method=None):
     driver.open(driver.write(csv_of(controls, cases)))
     if method:
-        driver.choose(driver.space.panel.methods, method)
+        driver.use(method)
     driver.pick(marker="marker", status="status")
 
 
@@ -38,7 +37,7 @@ def test_from_a_file_to_the_published_figures(driver):
     assert driver.space.grid.view.cells.index(240, 0).data()
     driver.pick(marker="neg_log_segfr", status="status")
     assert "AUC 0.79" in driver.text
-    assert "Cases: status = 1 (101)" in driver.space.panel.form.coding.text()
+    assert "Cases: status = 1 (101)" in driver.text and not driver.space.panel.form.coding.text()
     for name in ("bayesian-bootstrap", "binormal"):
         driver.editor("overlay").boxes[name].click()
     driver.settle()
@@ -51,15 +50,17 @@ def test_examples_open_from_the_start_page(driver):
     driver.click(driver.window.start_page.example_buttons[2])
     driver.wait(lambda: "AUC 0.893" in driver.text)
     driver.window.action("Re&move").trigger()
-    driver.answer("Remove both")
+    assert driver.space.questions.isVisible() and driver.space.shows_grid()
+    driver.window.action("Re&move").trigger()
+    driver.answer("Remove")
     assert driver.window.start_page.isVisible()
 
 
 def test_every_option_has_an_editor(driver):
     driver.open(driver.write(csv_of(*GROUPS)))
     for analysis in ANALYSES.values():
-        driver.window.action(analysis.method).trigger()
-        own = {each.name for each in declared(analysis.options) if each.name != "intervals"}
+        driver.new_analysis(analysis.method)
+        own = {each.name for each in analysis.settings if each.name != "intervals"}
         assert set(driver.space.panel.form.editors) == own
 
 
@@ -92,7 +93,7 @@ def test_unclear_coding_waits_for_the_user(driver):
     driver.open(driver.write("x,s,t\n1,A,B\n3,A,A\n2,B,B\n4,B,A\n"))
     driver.pick(marker="x", status="s")
     assert driver.result is None
-    assert "means disease" in driver.space.panel.form.prompt.text()
+    assert "means disease" in driver.space.panel.form.prompt.text.text()
     driver.pick(positive="B")
     assert "Cases: s = B" in driver.text
     driver.pick(status="t")
@@ -103,7 +104,7 @@ def test_unclear_coding_waits_for_the_user(driver):
 def test_bad_input_replaces_the_result(driver):
     open_groups(driver, *GROUPS)
     driver.type("chains", "many")
-    assert driver.text == "Chains must be a whole number from 1 to 16, not “many”."
+    assert driver.text.endswith("Chains must be a whole number from 1 to 16, not “many”.")
     driver.type("chains", "2")
     assert "AUC 0.7" in driver.text
 

@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.data.subjects import subjects
 from rocdesk.results.tree import Result
+from ui.analysis.editors import Editor
 from ui.common.dialogs import FormDialog
 from ui.common.workers import Worker
 from ui.shell.commands import commands
@@ -49,6 +50,8 @@ COMMANDS = {
     "Delete colu&mns": 2,
     "Report of this &analysis…": 2,
     "Re&move": 4,
+    "R&ename": 2,
+    "&Duplicate": 1,
     "&New project": 0.2,
     "&Quit": 0,
     "&Open…": 0,  # `open` and `reopen` stand for it
@@ -130,6 +133,8 @@ class Walk:
             self.edit_cell: 10,
             self.set_option: 10,
             self.start_analysis: 6,
+            self.use_columns: 3,
+            self.organise: 3,
             self.choose_in_tree: 5,
             self.use_result: 5,
             self.settle: 8,
@@ -173,9 +178,8 @@ class Walk:
             self.window.opener.open(self.random.choice(projects))
 
     def command(self):
-        methods = {each.method for each in ANALYSES.values()}
         titles = [each.title for each in self._commands if each.enabled()]
-        weights = [COMMANDS.get(title, 0.05 if title in methods else 0.5) for title in titles]
+        weights = [COMMANDS.get(title, 0.5) for title in titles]
         title = self.random.choices(titles, weights)[0]
         self.window.action(title).trigger()
         return title
@@ -190,16 +194,36 @@ class Walk:
 
     def start_analysis(self):
         analysis = self.random.choice(list(ANALYSES.values()))
-        self.window.action(analysis.method).trigger()
+        self.space.add_analysis(analysis)
         for name, editor in self.space.panel.form.editors.items():
-            if not editor.option.optional:
-                for place, column in enumerate(ROLES.get(name, ())):
-                    for box in editor.findChildren(QComboBox)[place : place + 1]:
-                        self._pick(box, box.findText(column))
+            if not editor.option.optional and editor.option.kind.startswith("column"):
+                for column in ROLES.get(name, ())[: 1 + editor.option.repeats]:
+                    self._pick(editor.box, editor.box.findText(column))
 
     def set_option(self):
         if self.space.panel.isVisible():
             self._use_one(self.space.panel)
+        elif self.space.questions.isVisible():
+            self._use_one(self.space.questions)
+
+    def use_columns(self):
+        """Several at once: by the button, or dropped on a field, or taken off one."""
+        panel = self.space.panel
+        names = list(panel.columns.view.columns.names)
+        fields = [x for x in panel.findChildren(Editor) if x.isVisible() and x.acceptDrops()]
+        if names and fields:
+            names = self.random.sample(names, self.random.randint(1, min(len(names), 3)))
+            field = self.random.choice(fields)
+            removers = [field.chosen.removed.emit] if field.option.repeats else []
+            self.random.choice([panel.columns.used.emit, field.take, *removers])(names)
+
+    def organise(self):
+        tree = self.space.tree
+        if isinstance(field := tree.findChild(QLineEdit), QLineEdit) and field.isVisible():
+            field.insert(self.random.choice(TEXTS))
+            QTest.keyClick(field, Qt.Key.Key_Return)
+        elif tree.items_of:
+            tree.dropped.emit(*self.random.choices(list(tree.items_of), k=2))
 
     def use_result(self):
         if self.space.current:

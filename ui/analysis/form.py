@@ -18,7 +18,7 @@ from ui.common.controls import Fold, stack
 from ui.common.style import MEDIUM, SMALL
 
 _LAST_FOLDS = ("Priors", "Advanced")
-_LABEL_LETTERS = 15
+_LABEL_LETTERS = 16
 
 
 class _Group(Fold):

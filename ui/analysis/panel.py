@@ -48,7 +48,11 @@ class RunPanel(QWidget):
         self._shown: tuple[Entry, Table | None] | None = None
         self._question = labels.label(scale=1.15, bold=True)
         self.help_button = tool_button(icons.icon("help"), "About this analysis (F1)")
-        self.methods, self.columns, self.columns_fold = ComboBox(), ColumnList(), Fold("Columns")
+        self.methods, self.columns, self.columns_fold = (
+            ComboBox(),
+            ColumnList(),
+            Fold("List of columns"),
+        )
         self.methods.setAccessibleName("Method")
         self.status, self.bar = labels.label(quiet=True), QProgressBar(textVisible=False)
         self.bar.setFixedHeight(SMALL)

@@ -65,7 +65,7 @@ class HeadingView(QWidget):
         row = line_up(heading := QWidget())
         row.addWidget(self.fold)
         row.addWidget(self.verdict, 1)
-        stack(self, rule, heading).addStretch()
+        stack(self, rule, heading, spacing=2).addStretch()
 
     def display(self, heading: Heading) -> None:
         self.title = heading.section.title

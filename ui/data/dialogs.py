@@ -30,6 +30,7 @@ class _FormulaDialog(FormDialog):
         self._editor = editor
         self.formula = QLineEdit()
         self._columns = QComboBox(placeholderText="Insert a column…")
+        self._columns.setAccessibleName("Insert a column")
         self._columns.addItems(dataset.names)
         self._columns.textActivated.connect(self._insert)
         self.form.addRow("&Formula", self.formula)

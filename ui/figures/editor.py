@@ -109,6 +109,7 @@ class FigureEditor(PreviewDialog):
 
     def _add_axis(self, name: str) -> None:
         widgets: list[QWidget] = [self._line(name)]
+        widgets[0].setAccessibleName(f"{_AXES[name][1:]} label")
         for end in ("from", "to"):
             self.fields[f"{name}_{end}"] = field = QLineEdit()
             field.setFixedWidth(9 * self.fontMetrics().averageCharWidth())

@@ -28,6 +28,7 @@ _DESCENT = 3  # the lower axis lets the tails of its letters hang out
 _LARGEST_SQUARE = 520
 _LONGEST_CATEGORY = 150
 _LEGEND_ROW, _LEGEND_CHARACTERS = 24, 58
+_CORNER_CHARACTERS = 36  # a longer line would run into the curves
 
 
 def _same(old: Mark, new: Mark) -> bool:
@@ -172,7 +173,8 @@ class Plot(pg.PlotWidget):
         self.updateGeometry()
 
     def _place_legend(self, figure: Figure) -> None:
-        names, is_above = [mark.label for mark in figure.named], figure.legend == "above"
+        names = [mark.label for mark in figure.named]
+        is_above = figure.legend == "above" or any(len(x) > _CORNER_CHARACTERS for x in names)
         characters = round(_LEGEND_CHARACTERS * FONT_SIZE / figure.look.font_size)
         columns = max(1, characters // (max(map(len, names), default=0) + 8))
         columns = min(columns, len(names) or 1) if is_above else 1

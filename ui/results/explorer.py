@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QSlider, QVBoxLayout, QWid
 
 from rocdesk.results import formats
 from rocdesk.results.editing import Edits, dressed
-from rocdesk.results.figures import Figure
+from rocdesk.results.figures import Figure, Handle
 from rocdesk.results.tree import Explore, Explorer, Note, Selector, Slider, Stepper
 from ui.common import labels
 from ui.common.block_views import NoteView, TableView
@@ -79,7 +79,6 @@ class ExplorerView(QWidget):
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.addWidget(self._panel)
         self._column.addLayout(self._cells)
-        self._cells.setHorizontalSpacing(24)
         self._cells.setVerticalSpacing(12)
         # Moves that arrive during a redraw are merged into one.
         self._timer = QTimer(self, singleShot=True, interval=0)
@@ -158,14 +157,22 @@ class ExplorerView(QWidget):
             view.layout().activate()
 
     def _show(self, blocks: Any, source: Exploring) -> None:
-        """Notes go under the controls; figures and tables go in two columns below them."""
+        """Notes go under the controls; figures and tables go in two columns below them.
+
+        With a cut-off to drag, the first table joins the figures, so that it stays in view.
+        """
         blocks = dressed(blocks, source.edits, source.tag)
         kinds = [{Figure: FigureView, Note: NoteView}.get(type(each), TableView) for each in blocks]
         if kinds != list(map(type, self.views)):
             for view in self.views:
                 view.deleteLater()
             self.views = [kind() for kind in kinds]
-            placed = 0
+            marks = (mark for each in blocks if isinstance(each, Figure) for mark in each.marks)
+            columns = 3 if any(isinstance(mark, Handle) for mark in marks) else 2
+            count, placed = sum(kind is not NoteView for kind in kinds), 0
+            self._cells.setHorizontalSpacing(24 if columns == 2 else 12)
+            for column in range(3):
+                self._cells.setColumnStretch(column, column < min(columns, count))
             for view in self.views:
                 if isinstance(view, FigureView):
                     view.plot.dragged.connect(self._drag)
@@ -174,8 +181,8 @@ class ExplorerView(QWidget):
                     view.suggested.connect(self.suggested)
                     self._column.insertWidget(self._column.count() - 1, view)
                 else:
-                    self._cells.addWidget(view, placed // 2, placed % 2)
-                    self._cells.setColumnStretch(placed % 2, 1)
+                    span = columns if placed >= columns > 2 else 1
+                    self._cells.addWidget(view, *divmod(placed, columns), 1, span)
                     placed += 1
         for view, block in zip(self.views, blocks, strict=True):
             view.display(block)

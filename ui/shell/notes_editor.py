@@ -12,6 +12,7 @@ class NotesEditor(QPlainTextEdit):
     def __init__(self, document: Document) -> None:
         super().__init__(placeholderText="Notes are saved with the project.")
         self._document = document
+        self.setAccessibleName("Notes")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.document().setDocumentMargin(16)
         self.textChanged.connect(self._store)

@@ -121,6 +121,7 @@ class ProjectTree(QTreeWidget):
         super().__init__()
         self.setHeaderHidden(True)
         self.setIndentation(0)
+        self.setMinimumWidth(140)
         self.setItemsExpandable(False)
         self._painter = _Painter(self)
         self.setItemDelegate(self._painter)

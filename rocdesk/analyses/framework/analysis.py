@@ -129,7 +129,8 @@ class Analysis:
             unused = self.unused(build(self.options, choices))
         except InputError:
             return set()
-        return {name for name in unused if values.get(name) in (None, (), [])}
+        defaults = {each.name: each.default for each in self.settings}
+        return {x for x in unused if values.get(x) in (None, (), [], defaults.get(x))}
 
     def columns(self, values: Mapping[str, Any]) -> list[str]:
         """The columns that the values name."""
