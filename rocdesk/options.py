@@ -8,7 +8,8 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Literal, TypeVar
+from functools import cache
+from typing import Any, Literal, TypeVar, cast
 
 from rocdesk.errors import InputError
 
@@ -178,16 +179,17 @@ def option(kind: Kind, label: str, help: str, **details: Any) -> Any:
     return field(default=declaration.default, metadata={"option": declaration})
 
 
-def declared(options_type: Any) -> list[Option]:
+@cache
+def declared(options_type: Any) -> tuple[Option, ...]:
     """The declarations of an options class: the plain ones first, then each fold's."""
     found = [replace(each.metadata["option"], name=each.name) for each in fields(options_type)]
     groups = list(dict.fromkeys(["", *(each.group for each in found)]))
-    return sorted(found, key=lambda each: groups.index(each.group))
+    return tuple(sorted(found, key=lambda each: groups.index(each.group)))
 
 
 def build(options_type: type[Declared], values: Mapping[str, Any]) -> Declared:
     """Validated options from raw values. Those left out take their defaults."""
-    known = {each.name: each for each in declared(options_type)}
+    known = {each.name: each for each in declared(cast(Any, options_type))}
     for name in values.keys() - known.keys():
         raise InputError(f"This analysis has no option “{name}”.")
     return options_type(**{name: known[name].parse(value) for name, value in values.items()})

@@ -41,7 +41,7 @@ def for_worker_thread() -> None:
 def collect_garbage(is_busy: bool) -> None:
     """A full collection can take tens of milliseconds, so it waits for a lull."""
     young, middle, old = gc.get_count()
-    if young > (100_000 if is_busy else 2000):
+    if young > (20_000 if is_busy else 2000):
         gc.collect(0 if is_busy or middle < 10 else 1 if old < 10 else 2)
 
 

@@ -12,7 +12,7 @@ import time
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.speed.window import watch
@@ -29,14 +29,17 @@ from ui.shell.window import MainWindow
 
 METHODS = ("accuracy", "empirical", "cutoffs", "dpm", "binormal", "decision-curve")
 READY = (
-    "import os; from ui.shell import application; "
+    "import os; from rocdesk import runtime; runtime.before_imports(); from ui.shell import "
+    "application; "
     "application.run(None, lambda window: (window.repaint(), os._exit(0)))"
 )
 
 
 def seconds_until_ready():
+    """With Python's compiled modules kept, as they are for a user."""
+    kept = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": os.environ["ROCDESK_STATE"]}
     start = time.perf_counter()
-    subprocess.run([sys.executable, "-c", READY], check=True)
+    subprocess.run([sys.executable, "-c", READY], check=True, env=os.environ | kept)
     return time.perf_counter() - start
 
 
@@ -48,6 +51,10 @@ def report(window, title, *actions):
         stalls.append(watch(lambda waited: waited > 0.1 and not window.is_busy)[1])
     middle, most = (1000 * each(stalls) for each in (statistics.median, max))
     print(f"| {title} | {middle:.0f} ms | {most:.0f} ms |", flush=True)
+
+
+def untick(item_at):
+    item_at(0).setCheckState(Qt.CheckState.Unchecked)
 
 
 def many_analyses(window):
@@ -69,10 +76,11 @@ def many_analyses(window):
     )
     window.action("&Data").trigger()
     cells = space.grid.view.cells
-    index = partial(cells.index, column=dataset.names.index(markers[0]))
-    typing = (lambda row=row: cells.setData(index(row), "12") for row in range(3))
+    place = dataset.names.index(markers[0])
+    typing = (partial(cells.setData, cells.index(row, place), "12") for row in range(3))
     report(window, "Correcting a value that six of them use", *typing)
     report(window, "Opening the manuscript", window.action("&Manuscript").trigger)
+    report(window, "Leaving out one of its items", partial(untick, space.manuscript.items.box.item))
 
 
 def many_columns(window):

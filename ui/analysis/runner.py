@@ -1,5 +1,6 @@
 """The running of one analysis entry: its worker, progress and outcome."""
 
+import threading
 import time
 
 from PySide6.QtCore import QObject, Signal
@@ -15,6 +16,8 @@ from ui.common.workers import Worker
 
 # A rerun this short replaces the old result directly, with nothing flashing up in between.
 _BRIEF_SECONDS = 0.5
+# Reruns that nobody is looking at take turns: together they would starve the window of the GIL.
+_UNSEEN_RUN = threading.Lock()
 
 
 class Runner(QObject):
@@ -56,7 +59,7 @@ class Runner(QObject):
             return None
         return elapsed * (1 - self.fraction) / (self.fraction - done)
 
-    def follow(self) -> None:
+    def follow(self, is_shown: bool) -> None:
         """Catch up with the project. A run whose inputs have changed is dropped."""
         project = self._document.project
         self.entry = project.entries[self.key]
@@ -66,9 +69,9 @@ class Runner(QObject):
                 self._stop()
                 self.coding = self.entry.fresh_coding
             else:
-                self.start()
+                self.start(in_turn=not is_shown)
 
-    def start(self, even_if_slow: bool = False) -> None:
+    def start(self, even_if_slow: bool = False, in_turn: bool = False) -> None:
         """Validate the entry, and run it if that is quick or asked for."""
         self._stop()
         entry, warmup = self.entry, self._warmup
@@ -82,7 +85,13 @@ class Runner(QObject):
                 warmup.wait(entry.analysis, progress)
             return job.run(progress)
 
-        self._worker = worker = Worker(self._owner, work, _BRIEF_SECONDS if entry.result else 0)
+        def work_in_turn(progress: Progress) -> Job | Result:
+            with _UNSEEN_RUN:
+                progress.check()
+                return work(progress)
+
+        job = work_in_turn if in_turn else work
+        self._worker = worker = Worker(self._owner, job, _BRIEF_SECONDS if entry.result else 0)
         worker.reported.connect(self._report)
         worker.previewed.connect(self._preview)
         worker.succeeded.connect(self._succeed)

@@ -32,17 +32,18 @@ class Runners(QObject):
     def slow(self) -> list[str]:
         return [key for key, runner in self.by_key.items() if runner.is_slow]
 
-    def follow(self) -> None:
-        """Catch up with the project."""
+    def follow(self, shown: Runner | None) -> None:
+        """Catch up with the project. A new entry is about to be shown."""
         entries = self._document.project.entries
         self._drop(self.by_key.keys() - entries.keys())
+        unseen = {*self.by_key.values()} - {shown}
         for key in entries:
             if key not in self.by_key:
                 self.by_key[key] = runner = Runner(self, self._document, key, self._warmup)
                 runner.changed.connect(self.changed)
                 runner.crashed.connect(self.crashed)
         for runner in self.by_key.values():
-            runner.follow()
+            runner.follow(runner not in unseen)
 
     def bring_up_to_date(self, keys: Iterable[str]) -> None:
         """Those entries, and all the saved columns of their datasets."""

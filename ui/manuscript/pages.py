@@ -1,10 +1,11 @@
 """A document's pages as they will print, typeset in the background."""
 
 from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QImage, QPalette, QPixmap
-from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtCore import QBuffer, Qt, Signal
+from PySide6.QtGui import QImageReader, QPainter, QPaintEvent, QPalette, QPixmap
+from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
 from rocdesk.errors import InputError
 from rocdesk.task import Progress
@@ -13,6 +14,29 @@ from ui.common.workers import Worker
 
 _PAPER_INCHES, _MARGIN = 8.5, 16
 _LEAST_DPI, _MOST_DPI = 60, 110
+
+
+class _Sheet(QWidget):
+    """Its PNG file is decoded only when it is first seen, so that many pages cost no time."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._file, self._picture = b"", QPixmap()
+
+    def display(self, file: bytes) -> None:
+        self._file, self._picture = file, QPixmap()
+        self.setVisible(bool(file))
+        if file:
+            stream = QBuffer()
+            stream.setData(file)
+            self.setFixedSize(QImageReader(stream).size() / self.devicePixelRatio())
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._picture.isNull():
+            self._picture.loadFromData(self._file)
+        with QPainter(self) as painter:
+            painter.drawPixmap(self.rect(), self._picture)
 
 
 class Pages(QScrollArea):
@@ -24,7 +48,7 @@ class Pages(QScrollArea):
         super().__init__(widgetResizable=True)
         self._owner = owner
         self._worker: Worker | None = None
-        self.sheets: list[QLabel] = []
+        self.sheets: list[_Sheet] = []
         self.message = labels.label()
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAccessibleName("Pages")
@@ -46,9 +70,7 @@ class Pages(QScrollArea):
         self.stop()
         room = self.width() - 2 * _MARGIN - self.verticalScrollBar().sizeHint().width()
         dpi = min(max(room / _PAPER_INCHES, _LEAST_DPI), _MOST_DPI) * self.devicePixelRatio()
-        self._worker = Worker(
-            self._owner, lambda progress: [*map(QImage.fromData, pages_at(dpi, progress))]
-        )
+        self._worker = Worker(self._owner, partial(pages_at, dpi))
         self._worker.succeeded.connect(self._show)
         self._worker.failed.connect(self._fail)
         self._worker.start()
@@ -58,18 +80,15 @@ class Pages(QScrollArea):
             self._worker.cancelled.set()
         self._worker = None
 
-    def _show(self, pictures: list[QImage], message: str = "") -> None:
+    def _show(self, pictures: list[bytes], message: str = "") -> None:
         if self.sender() is not self._worker:
             return
         self._worker = None
         while len(self.sheets) < len(pictures):
-            self.sheets.append(sheet := QLabel())
+            self.sheets.append(sheet := _Sheet())
             self._column.insertWidget(len(self.sheets), sheet, 0, Qt.AlignmentFlag.AlignHCenter)
         for place, sheet in enumerate(self.sheets):
-            picture = QPixmap.fromImage(pictures[place]) if place < len(pictures) else QPixmap()
-            picture.setDevicePixelRatio(self.devicePixelRatio())
-            sheet.setPixmap(picture)
-            sheet.setVisible(place < len(pictures))
+            sheet.display(pictures[place] if place < len(pictures) else b"")
         self.message.setText(message)
         self.message.setVisible(bool(message))
         self.finished.emit(len(pictures))

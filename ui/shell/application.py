@@ -17,7 +17,7 @@ from ui.shell.window import MainWindow
 
 # Loading kernels would take the GIL from the first painting of the window.
 _FIRST_PAINT_MS = 100
-_COLLECT_MS = 500
+_COLLECT_MS = 100
 _RELEASE_MS = 10_000
 
 

@@ -228,7 +228,7 @@ class Workspace(QSplitter):
     def _follow_project(self) -> None:
         project, shown, data = self.project, self.current, self._data_key
         self.current = self._data_key = None  # nothing is drawn until every runner has caught up
-        self.runners.follow()
+        self.runners.follow(shown)
         siblings = project.entries_of(data) if data in project.datasets else None
         if shown.key in project.entries if shown else siblings == []:
             self.current, self._data_key = shown, data

@@ -28,6 +28,7 @@ MOST_UNPACKED = 8 * 2**30
 _MANIFEST = "project.json"
 _ARRAY_KINDS = "biufU"
 _MOST_MANIFEST = 2**30
+_DEPTH_OF_ENTRIES = 5
 _MOST_DEFLATED = 2**20  # larger arrays are stored as they are, which is many times faster
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError),
@@ -84,6 +85,16 @@ def save(
     return found if found[::2] == written[::2] else written
 
 
+def _as_json(value: object, depth: int) -> str:
+    """In pieces down to that depth: one long call would hold the GIL, and so stall the window."""
+    if depth and isinstance(value, dict):
+        pairs = (f"{json.dumps(key)}:{_as_json(each, depth - 1)}" for key, each in value.items())
+        return "{" + ",".join(pairs) + "}"
+    if depth and isinstance(value, list):
+        return "[" + ",".join(_as_json(each, depth - 1) for each in value) + "]"
+    return json.dumps(value, allow_nan=False, separators=(",", ":"))
+
+
 def _write(
     project: Project, stream: IO[bytes], origin: Mapping[str, Any] | None, progress: Progress
 ) -> None:
@@ -99,7 +110,7 @@ def _write(
         "project": codec.encode(project, store),
         **({} if origin is None else {"origin": origin}),
     }
-    text = json.dumps(manifest, allow_nan=False, separators=(",", ":"))
+    text = _as_json(manifest, _DEPTH_OF_ENTRIES)
     unpacked = len(text) + sum(array.nbytes + 128 for _, array in arrays.values())
     if unpacked > MOST_UNPACKED or len(text) > _MOST_MANIFEST:
         raise InputError("This project is larger than a file may be. Remove a dataset or a column.")
