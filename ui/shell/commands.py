@@ -214,7 +214,7 @@ def _analysis_and_view(window: Window) -> list[Command]:
             enabled=has_entry,
         ),
         *_figure(window),
-        Command(ANALYSIS, "R&ename", space.tree.rename_current, "Ctrl+F2", is_open, True),
+        Command(ANALYSIS, "R&ename", space.tree.rename_current, "", is_open, True),
         Command(ANALYSIS, "&Duplicate", organiser.duplicate, "Ctrl+D", organiser.can_duplicate),
         *(
             Command(

@@ -129,7 +129,8 @@ class ProjectTree(QTreeWidget):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setViewportMargins(0, SMALL, 0, 0)
         self.setAccessibleName("Project")
-        self.setEditTriggers(QTreeWidget.EditTrigger.DoubleClicked)
+        triggers = QTreeWidget.EditTrigger
+        self.setEditTriggers(triggers.DoubleClicked | triggers.EditKeyPressed)
         self.setDragDropMode(QTreeWidget.DragDropMode.InternalMove)
         self.items_of: dict[str, QTreeWidgetItem] = {}
         self._order: object = None
