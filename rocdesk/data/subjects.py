@@ -14,7 +14,7 @@ from rocdesk.data.samples.coding import plain_positive
 from rocdesk.data.table import size
 from rocdesk.data.table.cells import Cells, Flags
 from rocdesk.data.table.column import Column
-from rocdesk.data.table.dataset import Dataset, free_name
+from rocdesk.data.table.dataset import COUNTED_GROUPS, Dataset, free_name
 from rocdesk.data.table.interpret import retyped
 from rocdesk.data.table.table import Table
 from rocdesk.data.text.formula_syntax import inputs_of
@@ -36,6 +36,8 @@ def _made_columns(dataset: Dataset, rows: int) -> list[Column]:
     value, group = stacked_names(dataset)
     names = dataset.shape_columns
     labels = Cells.of(names).take(np.repeat(np.arange(len(names)), rows))
+    if dataset.shape == "counts" and names == COUNTED_GROUPS:
+        return [Column(group, labels, "category")]
     if dataset.shape == "counts":
         are_numbers = None not in map(plain_number, names)
         levels = sorted(names, key=lambda name: plain_number(name) or 0) if are_numbers else names
@@ -110,6 +112,8 @@ def _picks(dataset: Dataset, included: Flags) -> tuple[Integers | None, list[str
             remarks.insert(0, f"The rows left out hold {counted(lost, 'value')} of theirs.")
         return np.flatnonzero(filled), [f"The groups are the columns {listed(names)}.", *remarks]
     counts = np.concatenate([_frequencies(dataset, name, included) for name in names])
+    if dataset.shape == "counts" and not counts.any():
+        raise ChoiceNeeded(f"Type the counts of subjects under {listed(names)}.")
     if counts.sum() > size.MOST_ROWS:
         raise InputError(
             f"The counts in {listed(names)} add up to more than {size.MOST_ROWS:,} subjects, "

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from rocdesk.analyses.framework.analysis import Analysis
+from rocdesk.analyses.framework.placing import wanting
 from rocdesk.analyses.framework.settings import NAMES, SETTINGS, WORDS, Settings
 from rocdesk.data.formula.computed import recomputed, with_column
 from rocdesk.data.samples.coding import plain_positive
@@ -57,9 +58,8 @@ class Entry:
 
     @property
     def is_blank(self) -> bool:
-        """Whether it still waits for its first column."""
-        analysis = self.analysis
-        return analysis.needs_data and not (self.result or analysis.columns(self.values))
+        """Whether it has never run, and still waits for a column."""
+        return not self.result and bool(wanting(self.analysis, self.values))
 
     @property
     def is_fresh(self) -> bool:

@@ -26,7 +26,7 @@ from rocdesk.report.content.outline import outline
 from rocdesk.resources import EXAMPLES
 from rocdesk.task import Progress
 from ui.analysis.gallery import GalleryDialog
-from ui.common.block_views import HeadingView, TableView
+from ui.common.block_views import HeadingView, TableView, WarningView
 from ui.common.controls import Fold
 from ui.results.explorer import ExplorerView
 from ui.shell.window import MainWindow
@@ -285,3 +285,48 @@ def test_every_control_has_a_name_and_is_reached_by_keyboard(driver):
         faults.update((title, *each) for each in out_of_reach(dialog))
         dialog.reject()
     assert not faults
+
+
+def test_keys_add_no_column_until_enter_and_undo_works_from_a_field(driver):
+    ask(driver, "accuracy", "bili", "albumin", "died")
+    driver.command("&Options of the analysis")
+    box = driver.editor("marker").box
+    assert driver.window.focusWidget() is box
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_C):
+        driver.qtbot.keyClick(box, key)
+    driver.qtbot.keyClicks(box.view(), "op")
+    assert values(driver)["marker"] == ["bili", "albumin"]
+    driver.qtbot.keyClick(box.view(), Qt.Key.Key_Return)
+    assert values(driver)["marker"] == ["bili", "albumin", "copper"]
+
+    driver.type("prevalence", "0.1")
+    driver.window.activateWindow()
+    driver.wait(driver.window.isActiveWindow)
+    driver.qtbot.keyClick(
+        driver.editor("prevalence").field, "z", Qt.KeyboardModifier.ControlModifier
+    )
+    assert "prevalence" not in values(driver)
+
+
+def test_a_group_s_numbers_stand_under_its_name(driver):
+    ask(driver, "accuracy", "bili", "albumin", "died")
+    driver.pick(split_by="sex")
+    driver.wait(lambda: "split_by" in driver.result.options)
+    driver.settle()
+    views = [x for x in driver.space.results.views if not isinstance(x, WarningView)]
+    assert isinstance(views[1], HeadingView) and views[1].title == "sex = f"
+
+
+def test_markers_are_inherited_past_table_1(driver):
+    ask(driver, "accuracy", "bili", "albumin", "died")
+    for name in ("describe", "compare"):
+        driver.space.add_analysis(ANALYSES[name])
+    assert values(driver) == {"marker": ["bili", "albumin"], "status": "died"}
+
+
+def test_a_two_by_two_table_starts_at_its_first_count(driver):
+    driver.click(driver.window.start_page.counts_button)
+    driver.settle()
+    at = driver.space.grid.view.currentIndex()
+    assert (at.row(), at.column()) == (0, 1)
+    assert driver.space.panel.form.prompt.text.text().startswith("Type the counts")

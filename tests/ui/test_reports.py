@@ -35,7 +35,7 @@ def test_reports_and_draws_are_exported_from_the_menu(analysed):
     export(driver, "Report of this &analysis…", "one")
     driver.wait((folder / "one.pdf").exists)
     shown = driver.space.current.key
-    driver.space.add_analysis(ANALYSES["compare"])  # which waits for a second marker
+    driver.space.add_analysis(ANALYSES["compare"])  # which has just one marker
     driver.space.select(shown)
     export(driver, "Report of the whole &project…", "all.html")
     driver.wait((folder / "all.html").exists)

@@ -1,11 +1,11 @@
 """One editor for each kind of declared option."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QListView, QPushButton, QSizePolicy, QWidget
 
 from rocdesk.analyses.shared.pooled.methods import METHODS
 from rocdesk.data.samples.classes import plain_order
@@ -19,6 +19,7 @@ from ui.common import labels
 from ui.common.controls import ComboBox, line_up, stack
 
 _EMPIRICAL = "empirical"
+_MOVES = range(Qt.Key.Key_Home, Qt.Key.Key_PageDown + 1)  # with the arrows between them
 
 
 def _captions(table: Table | None) -> dict[str, str]:
@@ -77,12 +78,6 @@ class Editor(QWidget):
     def dropEvent(self, event: QDropEvent) -> None:
         event.accept()
         self.take(dragged_names(event.mimeData()))
-
-    @property
-    def is_empty(self) -> bool:
-        """Whether it starts with a list from which nothing has been chosen."""
-        first = self.focusProxy()
-        return isinstance(first, ComboBox) and first.isEnabled() and first.currentIndex() < 0
 
 
 class PickEditor(Editor):
@@ -189,15 +184,25 @@ class ChecksEditor(Editor):
         self.edited.emit(self.option.name, [n for n, box in self.boxes.items() if box.isChecked()])
 
 
+class _AddBox(ComboBox):
+    """A key opens its list. Closed, it would add a column at each letter or arrow."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text().strip().isprintable() and (event.text().strip() or event.key() in _MOVES):
+            self.showPopup()
+            self.view().keyboardSearch(event.text())
+        else:
+            super().keyPressEvent(event)
+
+
 class ColumnsEditor(Editor):
     """The chosen columns, above a list with which to add another."""
 
     def __init__(self, option: Option) -> None:
         super().__init__(option)
-        self.chosen, self.box = ChosenColumns(option.label), ComboBox()
+        self.chosen, self.box = ChosenColumns(option.label), _AddBox()
         self._names: Sequence[str] = ()
         self._offered: dict[str, str] = {}
-        self.box.setPlaceholderText("Add a column…")
         self._layout.addWidget(self.chosen)
         self._add(self.box)
         self.box.setAccessibleName(f"{option.label}: add a column")
@@ -216,10 +221,8 @@ class ColumnsEditor(Editor):
             self.box.clear()
             self.box.addItems(list(offered.values()))
         self.box.setCurrentIndex(-1)
-
-    @property
-    def is_empty(self) -> bool:
-        return not self._names
+        takes_all = self.option.optional and not self._names
+        self.box.setPlaceholderText("All, or add some…" if takes_all else "Add a column…")
 
     def take(self, names: Sequence[str]) -> None:
         self.box.setCurrentIndex(-1)
@@ -254,6 +257,7 @@ class CurveEditor(PickEditor):
         self._model = method if is_model else self._model
         (self.bayesian if is_model else self.empirical).setChecked(True)
         self.box.setVisible(is_model)
+        cast(QListView, self.box.view()).setRowHidden(list(self._items).index(_EMPIRICAL), True)
 
     def _switch(self) -> None:
         self.edited.emit(self.option.name, self._model if self.bayesian.isChecked() else _EMPIRICAL)
@@ -302,12 +306,23 @@ class OrderEditor(Editor):
         self.edited.emit(self.option.name, joined_list(chosen[: len(self.boxes)]))
 
 
+class _Field(QLineEdit):
+    """Once its text has been handed over, Undo and Redo are the project's."""
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
+            keys = QKeySequence.StandardKey
+            if any(map(cast(QKeyEvent, event).matches, (keys.Undo, keys.Redo))):
+                return False
+        return super().event(event)
+
+
 class TextEditor(Editor):
     """Keeps what was typed; the option's own validation explains a mistake."""
 
     def __init__(self, option: Option) -> None:
         super().__init__(option)
-        self.field = QLineEdit(placeholderText=option.show(option.default))
+        self.field = _Field(placeholderText=option.show(option.default))
         self.field.editingFinished.connect(self._finish)
         self._add(self.field)
 

@@ -1,6 +1,7 @@
 """The fields of an analysis, generated from its declared options."""
 
 import itertools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
@@ -165,8 +166,8 @@ class OptionsForm(QWidget):
         elif problem and problem.column:
             self.column_asked.emit(problem.column)
 
-    def focus_next_choice(self) -> None:
-        shown = [each for each in self.editors.values() if each.isVisible()]
-        if shown:
-            editor = next((each for each in shown if each.is_empty), shown[0])
+    def focus(self, wanted: Sequence[str]) -> None:
+        """On the first of those fields, or else on the very first."""
+        editors = (*map(self.editors.__getitem__, wanted), *self.editors.values())
+        if editor := next((each for each in editors if each.isVisible()), None):
             editor.setFocus(Qt.FocusReason.ShortcutFocusReason)  # which draws its outline

@@ -143,8 +143,9 @@ class RunPanel(QWidget):
         self.columns.setVisible(is_open and not self.columns_fold.isHidden())
 
     def focus_next_choice(self) -> None:
-        if self.form:
-            self.form.focus_next_choice()
+        if self.form and self._shown:
+            entry = self._shown[0]
+            self.form.focus(placing.wanting(entry.analysis, entry.values))
 
     def display_run(self, runner: Runner, is_result_in_view: bool) -> None:
         running, entry, problem = runner.is_running, runner.entry, runner.problem

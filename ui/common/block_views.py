@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
-from rocdesk.report.content.cells import numeric_columns, shown
+from rocdesk.report.content.cells import is_figures, numeric_columns, shown
 from rocdesk.results import formats
 from rocdesk.results.tree import Cell, NewColumn, Note, Result, Section, Table
 from ui.common import labels, theme
@@ -153,6 +153,8 @@ class TableView(QWidget):
             wrap = "normal" if isinstance(content, str) else "nowrap"
             place = f'align="{"right" if right else "left"}" valign="{_VERTICAL[tag]}"'
             text = html.escape(shown(content))
+            if isinstance(content, str) and is_figures(content):  # it breaks only between numbers
+                text = text.replace(" to", "\xa0to").replace("≥ ", "≥\xa0").replace("≤ ", "≤\xa0")
             return f'<{tag} {place} style="{rule}; white-space: {wrap}{indent}">{text}</{tag}>'
 
         rows = [

@@ -44,7 +44,7 @@ _IN_SHEET = {
 # Fusion draws outlines and grid lines in a darker shade of the window, which a dark one swallows.
 _OUTLINED = {_Role.Window: "#8d9198"}
 _LIGHTER_IN_DARK = {
-    **dict.fromkeys(("QCheckBox", "QLineEdit", "QTreeWidget"), _OUTLINED),
+    **dict.fromkeys(("QCheckBox", "QLineEdit", "QListWidget", "QTreeWidget"), _OUTLINED),
     **dict.fromkeys(("QComboBoxPrivateContainer", "QMenu"), _OUTLINED),
     "QSlider": {**_OUTLINED, _Role.Button: "#a0a4ab"},
     "QTableView": {_Role.Window: "#484b52"},

@@ -89,7 +89,7 @@ class ColumnDialog(FormDialog):
         self._strays = labels.label(f"{offered.stray_text} {advice}")
         for title, widget in (
             ("&Name", self.name),
-            ("&Description", self.label),
+            ("La&bel", self.label),
             ("&Unit", self.unit),
             ("&Formula", self.formula),
             ("&Type", self.kind),

@@ -33,6 +33,7 @@ class ItemList(QWidget):
         self.up_button, self.down_button = QPushButton("Move up"), QPushButton("Move down")
         self.items: list[Item] = []
         self._ticked: list[Item] = []
+        self.box.setSpacing(3)
         stack(self, self.box, side_by_side(self.up_button, self.down_button))
         # The list is filled anew on a change, which must wait until the click has been handled.
         self.box.itemChanged.connect(self._tick_later)

@@ -82,12 +82,16 @@ def _section_parts(result: Result, section: Section, edits: Mapping[str, Edits])
 def parts_of(
     result: Result, edits: Mapping[str, Edits], unfolded: set[str], columns: int
 ) -> list[Part]:
-    """The first section needs no heading. The headline goes beside a lone first figure."""
+    """The first section needs no heading, unless it may be one group's.
+
+    The headline goes beside a lone first figure.
+    """
     headline, warnings = Part(HeadlineView, result), [Part(WarningView, x) for x in result.warnings]
     parts: list[Part] = []
     for place, section in enumerate(result.sections):
-        is_open = section.title in unfolded or not place
-        if place:
+        has_heading = place > 0 or any(each.group for each in result.sections)
+        is_open = section.title in unfolded or not has_heading
+        if has_heading:
             parts.append(Part(HeadingView, Heading(section, is_open)))
         if is_open:
             parts += _section_parts(result, section, edits)

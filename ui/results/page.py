@@ -35,7 +35,7 @@ def _held_up(problem: InputError) -> Empty:
     """The panel has the same words at the field, with any remedy."""
     if isinstance(problem, ChoiceNeeded):
         return Empty("settings", "One more step", Note(problem.advice))
-    return Empty("warning", "No result yet", Note(problem.advice))
+    return Empty("warning", "Correct this to see the result", Note(problem.advice))
 
 
 class ResultPage(QWidget):

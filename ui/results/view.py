@@ -107,16 +107,24 @@ class ResultView(QScrollArea):
         if is_same and edits == self._edits:
             return
         self.shown, self._edits = content, edits
-        if isinstance(content, Result) and content is not self._last:
-            if self._last:  # a section that an option has brought out was asked for
-                known = {each.title for each in self._last.sections}
-                is_rerun = self._last.analysis == content.analysis
-                self._unfolded |= {
-                    x.title for x in content.sections if is_rerun and not x.verdict
-                } - known
-            self._unfolded |= arrangement.answering(content)
-            self._last = content
-        self._refill()
+        asked_for = self._take_in(content) if isinstance(content, Result) else []
+        if asked_for:
+            self.go_to(asked_for[0])
+        else:
+            self._refill()
+
+    def _take_in(self, result: Result) -> list[str]:
+        """Unfolds its answer. Returns the sections that a changed option has just added."""
+        last, self._last = self._last, result
+        if last is result:
+            return []
+        self._unfolded |= arrangement.answering(result)
+        known = {each.title for each in last.sections} if last else set()
+        if not (last and last.analysis == result.analysis and result.sections[0].title in known):
+            return []
+        added = [x.title for x in result.sections if x.title not in known and not x.verdict]
+        self._unfolded.update(added)
+        return added
 
     def start_afresh(self) -> None:
         """For another analysis."""

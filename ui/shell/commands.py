@@ -240,9 +240,7 @@ def _analysis_and_view(window: Window) -> list[Command]:
             "Ctrl+5",
             is_open,
         ),
-        Command(
-            VIEW, "&Options of the analysis", space.panel.focus_next_choice, "Ctrl+4", has_entry
-        ),
+        Command(VIEW, "&Options of the analysis", space.focus_next_choice, "Ctrl+4", is_open),
         Command(
             VIEW,
             "&Unfold every part of a result",

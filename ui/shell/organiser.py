@@ -13,6 +13,7 @@ class Organiser(QObject):
         super().__init__(space)
         self._space, self._document = space, space.document
         space.tree.renamed.connect(self._rename)
+        space.tree.removal_asked.connect(self.remove)
         # The tree is then built anew, which must wait until the drag is over.
         space.tree.dropped.connect(self._drop, Qt.ConnectionType.QueuedConnection)
 
@@ -44,7 +45,11 @@ class Organiser(QObject):
         self._drop(self._key, order[order.index(self._key) + step])
 
     def _drop(self, key: str, target: str) -> None:
+        """On a sibling, on its own dataset, or below all."""
         order = organising.siblings(project := self._document.project, key)
+        if key in project.entries and target == project.entries[key].dataset:
+            target = order[0]
+        target = target or next(reversed(order), "")
         if key != target and {key, target} <= {*order}:
             self._document.apply("Move", organising.moved(project, key, order.index(target)))
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any, NamedTuple, cast
 
 from PySide6.QtCore import QAbstractItemModel, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QDropEvent, QPainter, QPalette
+from PySide6.QtGui import QDropEvent, QKeyEvent, QKeySequence, QPainter, QPalette
 from PySide6.QtWidgets import (
     QFrame,
     QLineEdit,
@@ -116,6 +116,7 @@ class ProjectTree(QTreeWidget):
     chosen = Signal(str)
     renamed = Signal(str, str)
     dropped = Signal(str, str)
+    removal_asked = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -170,7 +171,8 @@ class ProjectTree(QTreeWidget):
         self.blockSignals(False)
 
     def rename_current(self) -> None:
-        self.edit(self.currentIndex())
+        if self.state() != QTreeWidget.State.EditingState:
+            self.edit(self.currentIndex())
 
     def _rebuild(self, project: Project) -> None:
         self.clear()
@@ -196,5 +198,12 @@ class ProjectTree(QTreeWidget):
         """The project decides the order, and Qt must move nothing itself."""
         event.setDropAction(Qt.DropAction.IgnoreAction)
         event.accept()
-        if target := self.indexAt(event.position().toPoint()).data(_KEY):
-            self.dropped.emit(self.current_key, target)
+        self.dropped.emit(
+            self.current_key, self.indexAt(event.position().toPoint()).data(_KEY) or ""
+        )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Delete):
+            self.removal_asked.emit()
+        else:
+            super().keyPressEvent(event)

@@ -56,3 +56,4 @@ class Starter(QObject):
         else:
             dataset = empty_dataset("subjects")
         self._space.add_dataset(dataset, analysis)
+        self._space.grid.view.go_to(0, int(dataset.shape == "counts"))

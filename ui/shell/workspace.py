@@ -158,7 +158,11 @@ class Workspace(QSplitter):
         dataset = (
             (self._data_key or list(self.project.datasets)[-1]) if analysis.needs_data else None
         )
-        inherited = self.current.entry.values_for(analysis) if self.current else {}
+        donors = [self.current.entry] if self.current else []
+        if donors and not donors[0].markers:  # such as Table 1
+            siblings = (self.project.entries[x] for x in self.project.entries_of(donors[0].dataset))
+            donors[:0] = [each for each in siblings if each.markers][-1:]
+        inherited = {name: x for each in donors for name, x in each.values_for(analysis).items()}
         entry = Entry(dataset, analysis, {**inherited, **(values or {})})
         if dataset and entry.is_blank:
             entry = entry.following(None, self.project.datasets[dataset])
@@ -168,7 +172,13 @@ class Workspace(QSplitter):
             self.select(dataset or key)
         else:
             self.select(key)
-        self.panel.focus_next_choice()
+        self.focus_next_choice()
+
+    def focus_next_choice(self) -> None:
+        if self.current:
+            self.panel.focus_next_choice()
+        else:
+            next(iter(self.questions.gallery.cards.values())).setFocus()
 
     def select(self, key: str) -> None:
         """`key` is an entry's, a dataset's or a figure's."""

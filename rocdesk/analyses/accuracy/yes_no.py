@@ -120,7 +120,7 @@ def run(sample: TwoByTwo, options: Options, progress: Progress) -> Result:
         rule_tables.measures_table("Accuracy of the test", estimates, note),
     ]
     return Result(
-        title=f"Accuracy of the yes/no test {label(sample.marker)}",
+        title=f"{label(sample.marker)}: accuracy as a yes/no test",
         summary=f"The test finds {sample.found:,} of {sample.cases:,} cases, and clears "
         f"{sample.controls - sample.false:,} of {sample.controls:,} controls: a specificity of "
         f"{rule_tables.rate_text(estimates['specificity'])}.",

@@ -103,6 +103,6 @@ def prepare(table: Data, options: Options) -> Panel | Screen:
     panel = panels.paired(table, options, options.subject) if len(options.marker) > 1 else None
     if panel is None or len(panel.series) < 2:
         raise ChoiceNeeded(
-            "Choose two or more markers (--marker), or one and its groups (--group)."
+            "Choose two or more markers (--marker), or one marker and a column of groups (--group)."
         )
     return panel

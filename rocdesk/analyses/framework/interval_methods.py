@@ -171,7 +171,9 @@ METHODS: dict[Method, Wording] = {
         "the inverted binomial score test for a target's cut-off",
         "The {interval}s of the rule-out and rule-in cut-offs inverted the binomial score test.",
     ),
-    "cutoff-percentile": Wording("percentiles of the resampled optimum"),
+    "cutoff-percentile": Wording(
+        "percentiles of the resampled optimum (out to the next healthier value)"
+    ),
     "precision-union": Wording(
         "the union of Wilson's and the Bayesian bootstrap's",
         "The {interval} of the average precision spans the estimate and two intervals of the plain "

@@ -11,7 +11,7 @@ from rocdesk.options import Option, as_tuple
 _MAIN_LISTS = ("marker", "variable", "covariate")
 
 
-def _roles(analysis: Analysis) -> list[Option]:
+def roles_of(analysis: Analysis) -> list[Option]:
     """The options that take the columns which the analysis is about."""
     return [
         each
@@ -19,6 +19,11 @@ def _roles(analysis: Analysis) -> list[Option]:
         if (each.kind == "column" and not each.optional)
         or (each.kind == "columns" and each.name in _MAIN_LISTS)
     ]
+
+
+def wanting(analysis: Analysis, values: Mapping[str, Any]) -> list[str]:
+    """The options that must still be given a column."""
+    return [x.name for x in roles_of(analysis) if not (x.optional or values.get(x.name))]
 
 
 def placed(
@@ -29,7 +34,7 @@ def placed(
     One of categories is the status, if that is wanted and markers are not categories too. Others
     fill the first empty role, or else join the last list, or else replace the marker.
     """
-    roles, changes = _roles(analysis), dict[str, Any]()
+    roles, changes = roles_of(analysis), dict[str, Any]()
     has_text_marker = any(
         each.source == "marker" and each.kind == "category" for each in analysis.settings
     )
@@ -55,6 +60,5 @@ def option_at_fault(analysis: Analysis, values: Mapping[str, Any], problem: Inpu
         for each in analysis.settings
         if each.kind in ("column", "columns") and problem.column in as_tuple(values.get(each.name))
     )
-    empty = (each.name for each in _roles(analysis) if not values.get(each.name))
-    waiting = empty if isinstance(problem, ChoiceNeeded) else ()
+    waiting = wanting(analysis, values) if isinstance(problem, ChoiceNeeded) else ()
     return next(iter([*(x for x in problem.options if x in names), *holders, *waiting]), "")

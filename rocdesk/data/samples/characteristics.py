@@ -63,7 +63,7 @@ class CharacteristicRoles:
     )
     other_summary: tuple[str, ...] = option(
         "columns",
-        "Variables with the other summary",
+        "Use the other summary for",
         "These take the mean (SD) if the summary is the median (IQR), and the reverse.",
         default=(),
     )
@@ -192,7 +192,7 @@ def _read(
     if other and (as_categories or not column.is_numeric):
         raise InputError(
             f"“{name}” has categories, and so neither a mean nor a median. Remove it from "
-            "“Variables with the other summary” (--other-summary).",
+            "“Use the other summary for” (--other-summary).",
             column=name,
         )
     if as_categories or not column.is_numeric:
@@ -290,7 +290,7 @@ def characteristics(table: Table, roles: CharacteristicRoles) -> Characteristics
     names = chosen or [name for name in table.columns if name != status.column]
     coded = _among(table, roles.categorical, names, "“Numbers that are categories” (--categorical)")
     others = _among(
-        table, roles.other_summary, names, "“Variables with the other summary” (--other-summary)"
+        table, roles.other_summary, names, "“Use the other summary for” (--other-summary)"
     )
     named = {*chosen, *coded, *others}
     variables: list[Variable] = []

@@ -12,6 +12,7 @@ from rocdesk.data.table.cells import Cells, Flags
 from rocdesk.data.table.column import Column
 from rocdesk.data.table.table import find_name
 
+COUNTED_GROUPS = ("Cases", "Controls")
 SHAPES = {
     "subjects": "One row for each subject",
     "groups": "One column for each group",
@@ -76,12 +77,11 @@ def unique_names(given: Iterable[str]) -> list[str]:
 
 def empty_counts(name: str, results: Sequence[str]) -> Dataset:
     """A table of counts to type into, with a row for each of a test's `results`."""
-    groups = ("Cases", "Controls")
-    counts = (Column(group, Cells.blank(len(results))) for group in groups)
+    counts = (Column(group, Cells.blank(len(results))) for group in COUNTED_GROUPS)
     kind = "category" if len(results) == 2 else "ordered"
     levels = tuple(results) if kind == "ordered" else ()
     columns = [Column(name, Cells.of(results), kind, levels=levels), *counts]
-    return Dataset.of("New table", columns, shape="counts", shape_columns=groups)
+    return Dataset.of("New table", columns, shape="counts", shape_columns=COUNTED_GROUPS)
 
 
 def empty_dataset(shape: str) -> Dataset:

@@ -20,12 +20,17 @@ def shown(content: Cell) -> str:
     return visible(formats.cell(content))
 
 
+def _mostly_figures(texts: Sequence[str]) -> bool:
+    """A few may have a unit, or a word such as "fixed"."""
+    return 3 * sum(map(is_figures, texts)) >= 2 * len(texts)
+
+
 def numeric_columns(table: Table) -> list[bool]:
     """Which columns hold numbers, and so are set to the right. The first names its rows."""
     columns = [[row[place] for row in table.rows] for place in range(len(table.columns))]
     return [
         any(not isinstance(cell, str) for cell in cells)
-        or (place > 0 and all(is_figures(str(cell)) for cell in cells))
+        or (place > 0 and _mostly_figures([str(cell) for cell in cells if cell]))
         for place, cells in enumerate(columns)
     ]
 

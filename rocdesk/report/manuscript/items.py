@@ -60,18 +60,18 @@ def _of_entry(owner: str, entry: Entry) -> Iterator[Exhibit]:
             yield Exhibit(item, block, any(block is each for each in main), sizes[id(block)])
 
 
-def _curves(content: Content) -> list[np.ndarray]:
+def _curves(content: Content) -> list[bytes]:
     marks = content.marks if isinstance(content, Figure) else ()
-    return [np.append(x.x, x.y) for x in marks if isinstance(x, Line) and x.style != GUIDE]
+    return [
+        np.append(x.x, x.y).tobytes() for x in marks if isinstance(x, Line) and x.style != GUIDE
+    ]
 
 
 def _repeats(content: Content, earlier: Sequence[Exhibit]) -> bool:
     """Whether an earlier figure draws just the same curves."""
     own = _curves(content)
     others = (_curves(each.content) for each in earlier if each.is_main)
-    return bool(own) and any(
-        len(x) == len(own) and all(map(np.array_equal, x, own)) for x in others
-    )
+    return bool(own) and any(sorted(x) == sorted(own) for x in others)
 
 
 def on_offer(project: Project) -> list[Exhibit]:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from rocdesk.analyses.framework import interval_methods
 from rocdesk.data.text.lists import series
+from rocdesk.options import as_tuple
 from rocdesk.project.model import Entry
 from rocdesk.results.tree import Result
 
@@ -51,7 +52,9 @@ def findings(analysed: Analysed) -> dict[str, str]:
     for key, (entry, result) in analysed.items():
         opening, *others = result.finding_sentences or [result.findings]
         subjects = _subjects(entry, result)
-        known = said.setdefault(repr((subjects, entry.markers, opening)), set())
+        known = said.setdefault(
+            repr((subjects, sorted(as_tuple(entry.values.get("marker"))), opening)), set()
+        )
         sentences = [] if (subjects, opening) == last_opening else [opening]
         paragraphs[key] = " ".join([*sentences, *(x for x in others if x not in known)])
         known.update(others)

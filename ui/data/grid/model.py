@@ -122,5 +122,7 @@ class GridModel(QAbstractTableModel):
                 " · ".join(filter(None, [column.name, column.label, column.formula]))
             )
         kind = "computed" if column.formula else column.shown_kind
+        if self.dataset is not None and self.dataset.shape in ("counts", "frequency"):
+            kind = "counts" if column.name in self.dataset.shape_columns else kind
         warning = "⚠ " if column.name in self.inspection.problems else ""
         return f"{column.name}\n{warning}{column.unit or kind}"

@@ -19,7 +19,6 @@ from rocdesk.analyses.shared.figures.roc import (
 )
 from rocdesk.analyses.shared.pooled import methods
 from rocdesk.analyses.shared.rules import source
-from rocdesk.data.text.lists import series
 from rocdesk.results.figures import GUIDE, Figure, Line, Points
 from rocdesk.results.tree import Block, Estimate, Note, Result, Section
 from rocdesk.task import Progress
@@ -61,7 +60,7 @@ def _figure(findings: Sequence[Finding], level: float) -> Figure:
                 plain.roc.curve.x,
                 plain.roc.curve.estimate,
                 f"{name}, empirical",
-                mark.style,
+                mark.style + is_alone,
                 thin=True,
                 is_summary=True,
             )
@@ -125,7 +124,7 @@ def run(study: Study, options: Options, progress: Progress) -> Result:
         f"auc[{x.sample.marker}]": x.fit.auc_draws for x in findings if x.fit.auc_draws is not None
     }
     return Result(
-        title=f"Accuracy of {series(each.label for each in findings)}",
+        title=f"Accuracy of {text.named(findings)}",
         summary=text.summary(findings),
         estimates=_estimates(findings, by_group),
         headline=f"auc[{findings[0].sample.marker}]" if len(findings) == 1 else None,

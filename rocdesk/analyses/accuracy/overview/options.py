@@ -40,7 +40,7 @@ class Options(optimal.Options, PanelRoles):
     )
     group: str | None = option(
         "column",
-        "Subgroups",
+        "Compare subgroups of",
         "Also give the accuracy in each group of this column, and test whether it differs.",
         optional=True,
         unset="none",
@@ -52,7 +52,6 @@ class Options(optimal.Options, PanelRoles):
         "marker, the value alone will do.",
         default=(),
         unset="none",
-        group=CRITERIA,
     )
     positive_if: str = option(
         "choice",

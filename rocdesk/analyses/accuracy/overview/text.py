@@ -35,6 +35,11 @@ def _rule(found: Finding) -> str:
     )
 
 
+def named(findings: Sequence[Finding]) -> str:
+    is_few = len(findings) <= _MOST_TOLD
+    return series(each.label for each in findings) if is_few else f"{len(findings)} markers"
+
+
 def summary(findings: Sequence[Finding]) -> str:
     best, *others = _best_first(findings)
     if not others:
