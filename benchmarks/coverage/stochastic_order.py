@@ -16,6 +16,12 @@ from rocdesk.models.mixtures.ordered import model as ordered
 from rocdesk.models.ranks import empirical
 from rocdesk.task import Progress
 
+
+def peaks(first, upper_share):
+    parts = [normal(first, 0.6), normal(first + 8, 0.6)]
+    return stats.Mixture(parts, weights=[1 - upper_share, upper_share])
+
+
 # Shorter than the default run, which would take four times as long.
 SCHEDULE = Schedule(chains=2, burn_in=200, draws=1600)
 POPULATIONS = {
@@ -27,6 +33,8 @@ POPULATIONS = {
     ),
     "Excellent": Population(normal(0), normal(2.33), np.exp),
     "Bimodal": COMMON["bimodal"],
+    "Two peaks in each": Population(peaks(0, 0.5), peaks(2.5, 0.5)),
+    "The same, more cases in the upper": Population(peaks(0, 0.5), peaks(2.5, 0.6)),
     "Counts, half zero": COMMON["counts, half zero"],
 }
 SIZES = {"Excellent": [(200, 25)], "Bimodal": [(100, 100)], "Counts, half zero": [(30, 30)]}
@@ -63,4 +71,4 @@ def calibration(data_sets):
 
 
 if __name__ == "__main__":
-    calibration(int(sys.argv[1]) if len(sys.argv) > 1 else 100)
+    calibration(int(sys.argv[1]) if len(sys.argv) > 1 else 400)

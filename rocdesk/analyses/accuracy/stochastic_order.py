@@ -1,49 +1,37 @@
 """The `stochastic-order` analysis."""
 
 from dataclasses import dataclass, replace
-
-import numpy as np
+from functools import partial
 
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.framework.interval_methods import OWN
 from rocdesk.analyses.shared import cautions, sampling
 from rocdesk.analyses.shared.figures.roc import marker_grid, positive_rule
-from rocdesk.analyses.shared.mixtures import tables
+from rocdesk.analyses.shared.mixtures import checks as mixture_checks
+from rocdesk.analyses.shared.mixtures import limits, tables
 from rocdesk.analyses.shared.mixtures import text as mixture_text
+from rocdesk.analyses.shared.mixtures.options import MixtureOptions
 from rocdesk.analyses.shared.pooled import methods
 from rocdesk.analyses.shared.pooled.result import pooled_result
 from rocdesk.analyses.shared.tables import estimates_table
 from rocdesk.data.samples.two_groups import TwoGroups, two_groups
-from rocdesk.data.table.table import Table as Subjects
-from rocdesk.errors import InputError
-from rocdesk.models.mcmc.driver import Schedule
+from rocdesk.models.core.curves import ROC_DRAWS
+from rocdesk.models.mixtures.dpm import MixtureFit
 from rocdesk.models.mixtures.ordered import checks
 from rocdesk.models.mixtures.ordered import model as ordered
 from rocdesk.models.mixtures.ordered.checks import SIGNIFICANCE, Dip
 from rocdesk.models.ranks import empirical
 from rocdesk.results import formats, vocabulary
-from rocdesk.results.tree import Estimate, Note, Result, Section, Suggestion, Table
+from rocdesk.results.tree import Estimate, Note, Result, Section, Suggestion
 from rocdesk.task import Progress
 
-MOST_SUBJECTS = 50_000
-_QUICK_SIZE = 200
 _UNCONSTRAINED = Suggestion("Fit without the assumption", {}, "dpm")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options(sampling.ChainOptions, methods.PooledOptions):
     overlay: tuple[str, ...] = methods.overlay_option("stochastic-order")
-
-
-def prepare(table: Subjects, options: Options) -> TwoGroups:
-    sample = two_groups(table, options)
-    if sample.size > MOST_SUBJECTS:
-        raise InputError(
-            f"The stochastic order model takes up to {MOST_SUBJECTS:,} subjects, not "
-            f"{sample.size:,}. With so many, the empirical curve needs no assumption to steady it."
-        )
-    return sample
 
 
 def _contradiction(sample: TwoGroups, ranks: Estimate, dip: Dip) -> Note | None:
@@ -65,80 +53,48 @@ def _contradiction(sample: TwoGroups, ranks: Estimate, dip: Dip) -> Note | None:
     return Note(text, _UNCONSTRAINED)
 
 
-def _doubts(
-    sample: TwoGroups, fit: ordered.OrderedFit, curve: empirical.Segments, ranks: Estimate
-) -> list[Note]:
+def _doubts(sample: TwoGroups, ranks: Estimate) -> list[Note]:
     """For data that do not contradict the order itself."""
-    if (ranks.lower or 0) <= 0.5:
-        text = (
-            "These data do not show that the test is better than chance: without the assumption, "
-            f"the AUC is {formats.with_interval(ranks)}. The model overstates the AUC of a useless "
-            "test, and its interval cannot reach 0.5."
-        )
-        return [Note(text), *cautions.direction(sample, ranks)]
-    if checks.inflates(fit.auc, ranks):
-        text = (
-            f"The assumption raises the AUC from {formats.proportion(ranks.estimate or 0)} to "
-            f"{formats.proportion(fit.auc.estimate or 0)}, which is probably too high."
-        )
-    elif checks.strays(fit.roc.curve, curve):
-        text = "The model's curve is far from the empirical one."
-    else:
+    if (ranks.lower or 0) > 0.5:
         return []
-    cause = "The model cannot follow a curve that rises and then returns towards the diagonal."
-    return [Note(f"{text} {cause}", _UNCONSTRAINED)]
+    text = (
+        "These data do not show that the test is better than chance: without the assumption, "
+        f"the AUC is {formats.with_interval(ranks)}. An estimate that cannot fall below 0.5 "
+        "overstates a test that is no better."
+    )
+    return [Note(text), *cautions.direction(sample, ranks)]
 
 
-def _methods(sample: TwoGroups, fit: ordered.OrderedFit, options: Options) -> str:
-    posterior = fit.posterior
-    controls, rival = (mixture_text.prior_list(group.prior) for group in posterior.groups)
-    sampler = f"{mixture_text.sampler(posterior)} and Metropolis steps"
+def _methods(fit: MixtureFit, mixture: MixtureOptions, level: float) -> str:
     return writeup.paragraph(
-        "The ROC curve and the area under it (AUC) were estimated under stochastic order (after "
-        "Hanson, Kottas and Branscum, 2008), so that the curve could not fall below the diagonal. "
-        f"A case's value was modelled as the {'larger' if sample.sign > 0 else 'smaller'} of two "
-        "independent values, one from the controls' distribution and one from a second "
-        "distribution, each a Dirichlet process mixture of normal distributions (Ferguson, 1973).",
-        mixture_text.scale(fit.scored),
-        mixture_text.ties(posterior, fit.scored),
-        max(map(len, sample.groups)) >= ordered.BINNED_FROM
-        and f"In a group of {ordered.BINNED_FROM} or more, values counted as interval-censored in "
-        f"about {ordered.BINS} bins.",
-        f"With the scale rising towards {vocabulary.condition()}, the priors of the controls' "
-        f"mixture were: {controls}. Those of the second were: {rival}.",
-        mixture_text.PARAMETERS,
-        f"This form of the model, and its priors, are {OWN}.",
-        sampling.methods(posterior.run, options, sampler),
-        writeup.credible(options.level),
-        "Because the model assumes an AUC above 0.5, evidence of discrimination was taken from the "
-        "empirical AUC, and the order was checked with a one-sided Kolmogorov–Smirnov test.",
+        limits.model(fit, mixture)
+        if fit.limits
+        else mixture_text.model(fit.posterior, fit.scored, mixture),
+        "Stochastic order was then imposed by projecting each posterior draw (Lin and Dunson, "
+        "2014): its ROC curve was raised to the diagonal wherever it lay below, and a draw with an "
+        "AUC of 0.5 or less became the diagonal, under which the groups do not differ.",
+        f"This form of the projection is {OWN}.",
+        writeup.credible(level),
+        "The order was checked with a one-sided Kolmogorov–Smirnov test.",
     )
-
-
-def _model_section(fit: ordered.OrderedFit, options: Options) -> Section:
-    settings = tables.settings_table(
-        fit.posterior, fit.scored, options, options.seed, sampler="Blocked Gibbs and Metropolis"
-    )
-    controls, rival = (tables.prior_rows(group.prior) for group in fit.posterior.groups)
-    priors = Table(
-        "Priors of the two mixtures",
-        ["Parameter", vocabulary.groups()[0], "Second distribution"],
-        [[*row, other] for row, (_, other) in zip(controls, rival, strict=True)],
-        "A case has the more abnormal of one value from each distribution. The scale rises towards "
-        f"{vocabulary.condition()}. Gamma has a shape and a rate; Normal has a mean and a "
-        "variance.",
-    )
-    return Section("Model", [settings, priors])
 
 
 def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
-    level, watch = options.level, methods.previews(sample, progress)
-    fit = ordered.fit(sample, level, options.seed, progress, options.schedule, watch)
-    chains, curve = fit.posterior.run, empirical.segments(sample)
+    level, seed, watch = options.level, options.seed, methods.previews(sample, progress)
+    fit = ordered.fit(sample, level, seed, progress, options.schedule, watch)
+    free, curve = fit.free, empirical.segments(sample)
+    posterior, scored, chains = free.posterior, free.scored, free.posterior.run
+    mixture = MixtureOptions(chains=options.chains, burn_in=options.burn_in, draws=options.draws)
     ranks, dip = options.area(empirical.area_estimate(curve, level)), checks.deepest_dip(curve)
     contradiction = _contradiction(sample, ranks, dip)
-    warnings = [contradiction] if contradiction else _doubts(sample, fit, curve, ranks)
+    warnings = [contradiction] if contradiction else _doubts(sample, ranks)
     check = f"one-sided Kolmogorov–Smirnov test, {formats.p_clause(dip.p_value)}"
+    alike = formats.chance(fit.no_difference, min(chains.draws, ROC_DRAWS))
+    residuals, criteria = mixture_checks.checks_section(
+        posterior, scored, sample, marker_grid(sample), level, seed, progress, residuals_only=True
+    )
+    settings = tables.settings_table(posterior, scored, options, seed, limited=bool(free.limits))
+    watched = ["AUC before the projection", *(each.name for each in limits.shares(free))]
     result = pooled_result(
         "Stochastic order",
         fit,
@@ -146,9 +102,10 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         options,
         progress,
         note=f"The posterior mean under the assumed order. {sampling.table_note(chains)}",
-        methods=_methods(sample, fit, options),
+        methods=_methods(free, mixture, level),
         findings=writeup.paragraph(
-            "That it exceeds 0.5 was assumed. Without the assumption, the empirical AUC was "
+            f"That it is at least 0.5 was assumed, and the posterior probability of no difference "
+            f"between the groups was {alike}. Without the assumption, the empirical AUC was "
             f"{writeup.stated(ranks, test='against 0.5')}.",
             f"The data contradicted the assumed order ({check}), so the model's estimates are "
             "not valid."
@@ -156,7 +113,11 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
             else f"The assumed order was not rejected ({check}).",
             sampling.findings(chains),
         ),
-        sections=[sampling.convergence_section(chains, ["AUC"]), _model_section(fit, options)],
+        sections=[
+            sampling.convergence_section(chains, watched),
+            residuals,
+            Section("Model", [settings, tables.prior_table(mixture)]),
+        ],
         warnings=warnings + sampling.convergence_warning(chains, options),
         if_misfit=None if warnings else Note("Do not rely on it.", _UNCONSTRAINED),
     )
@@ -164,30 +125,21 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         "Do not report this AUC: it rests on an assumption that the data contradict."
         if contradiction
         else f"{result.summary} This model assumes that the test is no worse than chance at any "
-        "cut-off, so an interval above 0.5 is no evidence that it is better."
+        f"cut-off. The probability that it is no better than chance is {alike}."
     )
-    details = tables.sampler_details(fit.posterior, fit.scored)
+    details = tables.sampler_details(posterior, scored) | criteria
     details |= {"order_contradicted": bool(contradiction), "order_p_value": dip.p_value}
     first, *others = result.sections
-    note = f"Only this AUC can show that the test beats chance. Check of the order: {check}."
-    evidence = estimates_table({"Empirical AUC": ranks}, note, "Without the assumption")
+    evidence = estimates_table(
+        {"Empirical AUC": ranks}, f"Check of the order: {check}.", "Without the assumption"
+    )
     return replace(
         result,
         summary=summary,
         estimates={**result.estimates, "auc_empirical": ranks},
         sections=[replace(first, blocks=[*first.blocks, evidence]), *others],
-        details=details,
+        details=details | {"no_difference": fit.no_difference},
     )
-
-
-def rehearse() -> None:
-    methods.rehearse()
-    sample = TwoGroups(np.array([1.0, 2.0, 4.0]), np.array([3.0, 5.0, 6.0]))
-    ordered.fit(sample, 0.95, 1, Progress(), Schedule(1, 1, 20)).distributions(marker_grid(sample))
-
-
-def is_quick(sample: TwoGroups, options: Options) -> bool:
-    return sample.size <= _QUICK_SIZE and options.fewest_sweeps <= 10_000
 
 
 ANALYSIS = Analysis(
@@ -195,8 +147,8 @@ ANALYSIS = Analysis(
     question=methods.QUESTION,
     method="Never below chance (stochastic order)",
     options=Options,
-    prepare=prepare,
+    prepare=two_groups,
     run=run,
-    rehearse=rehearse,
-    is_quick=is_quick,
+    rehearse=methods.rehearse,
+    is_quick=partial(methods.is_quick, "dpm"),
 )

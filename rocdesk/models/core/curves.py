@@ -90,7 +90,8 @@ class Fit:
 
     A smooth model has `draws`. If `plug_in`, estimates are those of one fitted curve, and the
     draws give only the limits. `measured` applies a measure to curves that are more exact than
-    those of `roc`.
+    those of `roc`. If `at_bound`, the AUC's interval starts at a bound that the model imposes, and
+    so may rightly have no width.
     """
 
     auc: Estimate
@@ -100,6 +101,7 @@ class Fit:
     auc_draws: Floats | None = None
     draws: DistributionDraws | None = None
     plug_in: bool = False
+    at_bound: bool = False
     measured: Callable[[Callable[[Any], Floats]], Floats] | None = None
 
 
@@ -121,14 +123,17 @@ def posterior_distributions(
     return in_parallel(lambda own: summarise_cdfs(own, grid, level), cdfs, progress)
 
 
-def closed_roc(inner: Curve, cutoffs: Floats) -> Roc:
+def closed_curve(inner: Curve) -> Curve:
     """A curve on `INNER_FPR`, joined to the corners (0, 0) and (1, 1)."""
     parts = (inner.estimate, inner.lower, inner.upper)
-    closed = (np.concatenate([[0.0], np.clip(part, 0, 1), [1.0]]) for part in parts)
+    return Curve(FPR, *(np.concatenate([[0.0], np.clip(part, 0, 1), [1.0]]) for part in parts))
+
+
+def closed_roc(inner: Curve, cutoffs: Floats) -> Roc:
     steps = np.diff(cutoffs, append=2 * cutoffs[-1] - cutoffs[-2])
     rows = np.column_stack([cutoffs, cutoffs + steps / 20])
     padded = np.pad(rows, ((1, 1), (0, 0)), constant_values=np.nan)
-    return Roc(Curve(FPR, *closed), padded, inner.draws)
+    return Roc(closed_curve(inner), padded, inner.draws)
 
 
 def with_end_heights(inner: Floats) -> Floats:

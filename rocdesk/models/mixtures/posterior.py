@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Protocol
 
 import numpy as np
 from numpy.random import Generator
@@ -99,42 +98,27 @@ class Posterior:
         return chain_estimate(self.run, subject, level)
 
 
-class PairSampler(Protocol):
-    """One chain of two mixtures. `last_sticks` are as in `GroupSampler`, one for each."""
-
-    @property
-    def last_sticks(self) -> Floats: ...
-
-    def advance(self, sweeps: int) -> list[Mixtures]: ...
-
-
-class _Independent:
-    def __init__(self, sampler_type: SamplerType, groups: Sequence[Group], rng: Generator) -> None:
-        self._samplers = [sampler_type(*pair) for pair in zip(groups, rng.spawn(2), strict=True)]
-
-    @property
-    def last_sticks(self) -> Floats:
-        return np.array([sampler.last_stick for sampler in self._samplers])
-
-    def advance(self, sweeps: int) -> list[Mixtures]:
-        return [sampler.advance(sweeps) for sampler in self._samplers]
-
-
 class _PairedChain:
-    def __init__(self, sampler: PairSampler, subjects: Sequence[Subject], areas: Areas) -> None:
-        self._sampler, self._subjects, self._areas = sampler, subjects, areas
+    def __init__(
+        self, samplers: Sequence[GroupSampler], subjects: Sequence[Subject], areas: Areas
+    ) -> None:
+        self._samplers, self._subjects, self._areas = samplers, subjects, areas
         self._burnt, self._sweeps = np.zeros(2), 0
 
+    def _sticks(self) -> Floats:
+        return np.array([sampler.last_stick for sampler in self._samplers])
+
     @property
     def last_sticks(self) -> Floats:
-        return (self._sampler.last_sticks - self._burnt) / self._sweeps
+        return (self._sticks() - self._burnt) / self._sweeps
 
     def burn(self, sweeps: int) -> None:
-        self._sampler.advance(sweeps)
-        self._burnt = self._sampler.last_sticks.copy()
+        for sampler in self._samplers:
+            sampler.advance(sweeps)
+        self._burnt = self._sticks()
 
     def keep(self, sweeps: int) -> tuple[Floats, list[Mixtures]]:
-        controls, cases = draws = self._sampler.advance(sweeps)
+        controls, cases = draws = [sampler.advance(sweeps) for sampler in self._samplers]
         self._sweeps += sweeps
         areas = [self._areas(controls.at(z0), cases.at(z1)) for z0, z1 in self._subjects]
         return np.vstack(areas), draws
@@ -152,26 +136,11 @@ def sample_groups(
     binned: bool = False,
 ) -> Posterior:
     cost = sum(group.scores.size * (3 + len(group.design)) // 4 for group in groups)
-    cost = BINNED_FROM if binned else cost
-    pair_type = partial(_Independent, sampler_type, groups)
-    return sample_pair(pair_type, groups, cost, subjects, areas, schedule, seed, progress, watch)
-
-
-def sample_pair(
-    pair_type: Callable[[Generator], PairSampler],
-    groups: Sequence[Group],
-    sweep_cost: int,
-    subjects: Sequence[Subject],
-    areas: Areas,
-    schedule: Schedule,
-    seed: int,
-    progress: Progress,
-    watch: Watch[Sampled] = unwatched,
-) -> Posterior:
-    """`sweep_cost` is in observations, as in `run_chains`."""
-    rngs = generators(seed, schedule, progress)
-    chains = [_PairedChain(pair_type(rng), subjects, areas) for rng in rngs]
-    cost = sweep_cost + 100 * len(subjects)
+    cost = (BINNED_FROM if binned else cost) + 100 * len(subjects)
+    chains = [
+        _PairedChain(list(map(sampler_type, groups, rng.spawn(2))), subjects, areas)
+        for rng in generators(seed, schedule, progress)
+    ]
     sampled = run_chains(chains, schedule, cost, ROC_DRAWS, progress, watch)
     sticks = np.mean([chain.last_sticks for chain in chains], axis=0)
     return Posterior(groups, sampled.run, sampled.draws, float(sticks.max()))

@@ -2,20 +2,15 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy import integrate, special, stats
+from scipy import stats
 
-from rocdesk.analyses.accuracy import stochastic_order
-from rocdesk.errors import InputError
-from rocdesk.kernels.mixtures.ordered.likelihood import Observed
 from rocdesk.models.core.curves import INNER_FPR
 from rocdesk.models.mcmc.driver import Schedule
-from rocdesk.models.mixtures.group_samplers import Group
 from rocdesk.models.mixtures.ordered import checks
 from rocdesk.models.mixtures.ordered import model as ordered
 from rocdesk.models.ranks import empirical
 from rocdesk.task import Progress
 from tests.analyses.test_writeups import check_prose
-from tests.models.test_samplers import LIMIT, PRIOR, z_scores
 from tests.support.analyses import (
     analyse,
     analyse_groups,
@@ -30,84 +25,6 @@ from tests.support.analyses import (
 NAME = "stochastic-order"
 SHORT = {"draws": 400, "burn_in": 100}
 Z = normal_quantiles(100)
-PRIORS = PRIOR._replace(mu_m=0.0), PRIOR._replace(a=4.0, tau1=8.0, s_m=0.4)
-CONTROLS, CASES, SLOTS = 2, 6, 5
-
-
-def seen(values):
-    """Cases first. Of two cases and a control, only the side of 0 and 1 is observed."""
-    ends, bounds = np.array([values, values]), np.array([-np.inf, 0, 1, np.inf])
-    above = np.searchsorted(bounds, values[[0, 1, -1]])
-    ends[:, [0, 1, -1]] = bounds[above - 1], bounds[above]
-    lows = 2 * np.arange(values.size)
-    highs, counts = lows + (ends[0] < ends[1]), np.ones(values.size, int)
-    if (ends[:, 0] == ends[:, 1]).all():  # the first two share a cell
-        lows, highs, counts = lows[1:], highs[1:], np.append(2, counts[2:])
-    return Observed(ends.T.ravel(), lows, highs, counts, CASES, counts.size - CONTROLS, 2 * CASES)
-
-
-def prior_means(prior):
-    density = stats.gamma(prior.a, scale=1 / prior.b).pdf
-    first = integrate.quad(lambda alpha: density(alpha) / (1 + alpha), 0, np.inf)[0]
-    last = integrate.quad(lambda a: density(a) * (a / (1 + a)) ** (SLOTS - 1), 0, np.inf)[0]
-    log_tau2 = special.digamma(prior.tau_s1 / 2) - np.log(prior.tau_s2 / 2)
-    return {
-        "alpha": prior.a / prior.b,
-        "tau2": prior.tau_s1 / prior.tau_s2,
-        "m": prior.mu_m,
-        "squared distance of m": prior.s_m,
-        "S inverse": prior.nu / prior.psi,
-        "first weight": first,
-        "last weight": last,
-        "standardised mean squared": 1,
-        "log precision": special.digamma(prior.tau1 / 2) - log_tau2 + np.log(2),
-        "first latent residual": 0,
-        "last latent residual": 0,
-        "latent residuals squared": 1,
-    }
-
-
-def joint_scores(sweeps, combine=np.maximum):
-    """Geweke's test, as in `test_samplers`. So few controls bring in every kind of move."""
-    rng, rows = np.random.default_rng(8), []
-    groups = [
-        Group.pooled(rng.normal(size=n), p) for n, p in zip((CONTROLS, CASES), PRIORS, strict=True)
-    ]
-    sampler = ordered.Ordered(groups, 1, SLOTS, rng)
-    for _ in range(sweeps):
-        sampler.advance(1)
-        row, fresh = [], []
-        for y, _, chain, prior, _ in sampler.parts:
-            means, sds = chain.coefficients[:, 0], chain.precisions**-0.5
-            m, inverse = chain.base_mean[0], chain.base_root[0, 0] ** 2
-            z = (y - means[chain.labels]) / sds[chain.labels]
-            row += [*chain.hyper, m, (m - prior.mu_m) ** 2, inverse, *chain.weights[[0, -1]]]
-            row += [(means[0] - m) ** 2 * inverse, -2 * np.log(sds[0]), z[0], z[-1], z @ z / z.size]
-            labels = np.searchsorted(np.cumsum(chain.weights[:-1]), rng.random(y.size))
-            fresh.append(means[labels] + sds[labels] * rng.standard_normal(y.size))
-        rows.append(row)
-        sampler.data = seen(np.append(combine(fresh[0][:CASES], fresh[1]), fresh[0][CASES:]))
-    means = {(g, k): x for g, prior in enumerate(PRIORS) for k, x in prior_means(prior).items()}
-    return z_scores(rows, means)
-
-
-def test_joint_distribution():
-    scores = joint_scores(20_000)
-    assert max(map(abs, scores.values())) < LIMIT, scores
-
-
-def test_a_wrong_likelihood_is_caught():
-    # The data are the rival's alone, where the sampler takes them for the larger of two.
-    assert max(map(abs, joint_scores(3000, lambda usual, rival: rival).values())) > LIMIT
-
-
-def test_draws_do_not_depend_on_how_sweeps_are_split():
-    def atoms(pieces):
-        groups = [Group.pooled(Z[::5], PRIOR), Group.pooled(Z + 1, PRIOR)]
-        sampler = ordered.Ordered(groups, 1, 10, np.random.default_rng(0))
-        return np.concatenate([sampler.advance(sweeps)[1].atoms for sweeps in pieces])
-
-    assert np.array_equal(atoms([30]), atoms([1, 9, 20]))
 
 
 @pytest.mark.parametrize("sign", [1, -1])
@@ -124,15 +41,37 @@ def test_recovers_a_known_skewed_population(sign):
     assert result.details["converged"] and not result.warnings
 
 
-def test_each_area_is_the_integral_of_its_draw():
-    fit = ordered.fit(sample_of(Z[::4], Z[::3] + 1), 0.95, 1, Progress(), Schedule(1, 50, 20))
-    x = np.linspace(-30, 30, 12_001)[:, None]
+@pytest.mark.parametrize("sign", [1, -1])
+def test_each_area_and_distribution_is_that_of_its_projected_draw(sign):
+    """By SciPy's normals and the trapezoidal rule, on a weak marker whose curves often dip."""
+    sample = sample_of(sign * Z[::4], sign * (1.5 * Z[::3] + 0.2), sign)
+    fit = ordered.fit(sample, 0.95, 1, Progress(), Schedule(1, 50, 60))
+    x, values = np.linspace(-30, 30, 12_001)[:, None], np.array([-1.0, 0.0, 1.0])
+    found, scores = fit.draws.cdfs(values, Progress())[1], fit.free.scored.scale.scores(values)
     for draw, area in enumerate(fit.auc_draws):
-        controls, rival = (
-            stats.norm.cdf(x, atoms[:, 2], atoms[:, 1]) @ atoms[:, 0]
-            for atoms in (each[[draw]].atoms for each in fit.posterior.draws)
+        mixtures = [each[[draw]].atoms for each in fit.free.posterior.draws]
+        controls, cases = (stats.norm.cdf(x, sign * a[:, 2], a[:, 1]) @ a[:, 0] for a in mixtures)
+        is_alike = np.trapezoid(1 - cases, controls) <= 0.5
+        cases = controls if is_alike else np.minimum(cases, controls)
+        assert area == pytest.approx(np.trapezoid(1 - cases, controls), abs=5e-4)
+        below = np.interp(sign * scores, x[:, 0], cases)
+        assert found[:, draw] == pytest.approx(below if sign > 0 else 1 - below, abs=5e-4)
+    assert 0 < fit.no_difference == np.mean(fit.auc_draws == 0.5) < 1
+
+
+@pytest.mark.parametrize(("upper_cases", "area"), [(50, 0.75), (60, 0.80)])
+def test_two_peaks_in_each_group(upper_cases, area):
+    # Peaks at 0, 2.5, 8 and 10.5 hardly overlap: only the lower cases lose, to half the controls.
+    def group(first, upper):
+        return (
+            np.append(0.6 * normal_quantiles(100 - upper), 8 + 0.6 * normal_quantiles(upper))
+            + first
         )
-        assert area == pytest.approx(np.trapezoid(1 - controls * rival, controls), abs=5e-4)
+
+    result = analyse_groups(NAME, group(0, 50), group(2.5, upper_cases))
+    auc, ranks = result.estimates["auc"], result.estimates["auc_empirical"]
+    assert auc.estimate == pytest.approx(area, abs=0.01) and not result.warnings
+    assert auc.standard_error == pytest.approx(ranks.standard_error, rel=0.15)
 
 
 @pytest.mark.parametrize(
@@ -179,26 +118,21 @@ def test_curves_that_cross_the_diagonal_contradict_the_order():
     assert result.details["order_contradicted"] and result.warnings[0].suggestion.analysis == "dpm"
 
 
-def test_an_ordered_curve_that_the_model_cannot_follow_is_flagged():
+def test_a_curve_that_keeps_to_the_diagonal_for_a_while_is_followed():
     # Three cases in ten are like the healthiest controls, and nearly all the others far above.
     z = normal_quantiles(1000)
-    levels = stats.norm.cdf(z)
-    cases = stats.norm.ppf(np.interp(levels, [0, 0.3, 0.32, 1], [0, 0.31, 0.9, 1]))
-    result = analyse_groups(NAME, z, cases, draws=100, burn_in=100, chains=1)
-    assert not result.details["order_contradicted"] and warned(result, "cannot follow")
-
-
-def test_an_area_that_the_assumption_inflates_is_flagged():
-    controls = np.concatenate([0.4 * normal_quantiles(120) - 1, 0.5 * normal_quantiles(80) + 1])
-    result = analyse_groups(NAME, controls, np.append(0.5 * Z + 0.3, Z + 4), **SHORT)
-    assert warned(result, "The assumption raises the AUC from 0.82")
+    cases = stats.norm.ppf(np.interp(stats.norm.cdf(z), [0, 0.3, 0.32, 1], [0, 0.31, 0.9, 1]))
+    found = analyse_groups(NAME, z, cases, **SHORT).estimates
+    assert found["auc"].estimate == pytest.approx(found["auc_empirical"].estimate, abs=0.01)
 
 
 def test_a_useless_test_is_not_presented_as_better_than_chance():
     result = analyse_groups(NAME, Z, Z + 1e-3, **SHORT)
-    assert result.estimates["auc"].lower >= 0.5 and result.estimates["auc"].p_value is None
+    assert result.estimates["auc"].lower == 0.5 and result.estimates["auc"].p_value is None
     assert warned(result, "do not show that the test is better than chance")
-    assert "no evidence" in result.summary and "was assumed" in result.findings
+    # Equal samples leave an unrestricted AUC as likely below one half as above.
+    assert result.details["no_difference"] == pytest.approx(0.5, abs=0.08)
+    assert "no better than chance is" in result.summary and "was assumed" in result.findings
 
 
 def test_the_dip_is_the_one_sided_kolmogorov_smirnov_statistic():
@@ -210,14 +144,8 @@ def test_the_dip_is_the_one_sided_kolmogorov_smirnov_statistic():
     assert dip.fpr == pytest.approx(np.mean(controls >= dip.cutoff))
 
 
-def test_too_many_subjects_are_refused(monkeypatch):
-    monkeypatch.setattr(stochastic_order, "MOST_SUBJECTS", 150)
-    with pytest.raises(InputError, match="up to 150 subjects, not 200"):
-        analyse_groups(NAME, Z, Z + 1)
-
-
 @pytest.mark.parametrize("sign", [1, -1])
-def test_bins_keep_the_area_and_its_error(sign):
+def test_a_floor_keeps_the_area_and_its_error(sign):
     """Lehmann's alternative with a floor, against the empirical AUC and DeLong's error."""
     levels = (np.arange(1500) + 0.5) / 1500
     groups = [sign * stats.gamma(1.5).ppf(levels**power).clip(0.4) for power in (1, 1 / 3)]
@@ -225,4 +153,3 @@ def test_bins_keep_the_area_and_its_error(sign):
     auc, ranks = result.estimates["auc"], result.estimates["auc_empirical"]
     assert auc.estimate == pytest.approx(ranks.estimate, abs=ranks.standard_error / 4)
     assert auc.standard_error == pytest.approx(ranks.standard_error, rel=0.15)
-    assert "interval-censored in about 60 bins" in result.methods

@@ -35,7 +35,8 @@ def for_display(fit: Fit, sample: TwoGroups, curve: empirical.Segments, options:
     if isinstance(fit, empirical.EmpiricalFit):
         return replace(fit, auc=options.area(fit.auc))
     roc = empirical.attainable(fit.roc, curve)
-    return replace(fit, auc=without_false_certainty(fit.auc, sample), roc=roc)
+    auc = fit.auc if fit.at_bound else without_false_certainty(fit.auc, sample)
+    return replace(fit, auc=auc, roc=roc)
 
 
 def _overlay_section(
