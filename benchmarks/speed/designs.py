@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.coverage import bivariate, detection_limits, stochastic_order, surface
+from benchmarks.coverage import bivariate, detection_limits, surface
 from benchmarks.populations import follow_up
 from benchmarks.populations.latent import STUDIES
 from benchmarks.populations.panels import PANELS
@@ -72,14 +72,10 @@ def survival(name, model):
     return from_table(follow_up.STUDIES[name].table, {**follow_up.ROLES, "model": model})
 
 
-WEAK = stochastic_order.POPULATIONS["Weak"]
 JOBS = [
     ("polya-tree", "two peaks in each group", two_groups(POPULATIONS["bimodal"])),
     ("detection-limit", "a floor and a ceiling", with_limits("Both limits")),
     ("detection-limit", "two lower limits", with_limits("Two lower limits")),
-    ("stochastic-order", "a good marker", two_groups(stochastic_order.POPULATIONS["Good"])),
-    ("stochastic-order", "a weak one", two_groups(WEAK)),
-    ("stochastic-order", "a weak one, 5% controls", two_groups(WEAK, 0.05)),
     ("bivariate", "correlated 0.95", from_table(two_tests, bivariate.ROLES)),
     ("surface", "Polya trees", from_table(three_classes, {**ROLES, "method": "polya-tree"})),
     ("combination", "4 markers", panel("4 log-normal markers")),
