@@ -31,11 +31,9 @@ def from_table(table, values):
     return job
 
 
-def two_groups(population, controls=0.5):
+def two_groups(population):
     def table(size, rng):
-        return table_of(
-            population.sample(round(controls * size), round(size - controls * size), rng)
-        )
+        return table_of(population.sample(size // 2, size // 2, rng))
 
     return from_table(table, ROLES)
 

@@ -15,6 +15,7 @@ from ui.common.controls import Fold, line_up, stack
 from ui.common.table_copying import TableTitle
 
 _VERTICAL = {"th": "bottom", "td": "top"}
+_CROWDED = 10  # columns, from which a table needs smaller type to fit a small screen
 
 
 class HeadlineView(QWidget):
@@ -162,6 +163,9 @@ class TableView(QWidget):
             for tag, row in [("th", table.columns), *(("td", row) for row in table.rows)]
         ]
         self.title.label.setText(table.title)
+        font = self.font()
+        font.setPointSizeF(font.pointSizeF() * (0.85 if len(table.columns) >= _CROWDED else 1))
+        self._body.setFont(font)
         self._body.setText(
             '<table width="100%" cellpadding="4" style="border-collapse: collapse">'
             f"<tr>{'</tr><tr>'.join(rows)}</tr></table>"
