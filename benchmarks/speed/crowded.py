@@ -106,7 +106,7 @@ def main():
     window = MainWindow(warmup)
     window.show()
     warmup.start()
-    watch(lambda waited: waited > 4)
+    watch(lambda waited: waited > 8)
     many_analyses(window)
     window.document.reset(Project())
     many_columns(window)

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from rocdesk.analyses.framework import placing
+from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.registry import ANALYSES, by_question
 from rocdesk.data.table.table import Table
 from rocdesk.project.model import Entry
@@ -31,6 +32,8 @@ from ui.common.controls import (
     tool_button,
 )
 from ui.common.style import MEDIUM, SMALL
+
+_STOCK_MS = 200
 
 
 class RunPanel(QWidget):
@@ -65,6 +68,9 @@ class RunPanel(QWidget):
         self.methods.activated.connect(self._switch)
         self.columns.used.connect(self._use)
         self.columns_fold.clicked.connect(self._fold_columns)
+        self._stocker = QTimer(self, interval=_STOCK_MS)
+        self._stocker.timeout.connect(self._stock)
+        self._stocker.start()
 
     def _lay_out(self) -> None:
         # The columns stay put while the fields scroll, so that any field can take a drop.
@@ -108,16 +114,20 @@ class RunPanel(QWidget):
     def _edit(self, name: str, value: object) -> None:
         self.edited.emit({name: value})
 
-    def _form_for(self, entry: Entry) -> OptionsForm:
-        if (name := entry.analysis.name) not in self._forms:
-            self._forms[name] = form = OptionsForm(entry.analysis)
+    def _stock(self) -> None:
+        """A form is slow to build, so each is made before it is first wanted."""
+        if missing := [each for name, each in ANALYSES.items() if name not in self._forms]:
+            self._form_for(missing[0]).ensurePolished()
+        else:
+            self._stocker.stop()
+
+    def _form_for(self, analysis: Analysis) -> OptionsForm:
+        if (name := analysis.name) not in self._forms:
+            self._forms[name] = form = OptionsForm(analysis)
+            form.hide()
             form.edited.connect(self._edit)
             form.column_asked.connect(self.column_asked)
             self._fields.insertWidget(0, form)
-            controls = filter(self._takes_tab, form.findChildren(QWidget))
-            order = [self.columns.view, *controls, self.cancel_button, self.run_button]
-            for first, second in itertools.pairwise(order):
-                self.setTabOrder(first, second)
         return self._forms[name]
 
     def display(self, entry: Entry, table: Table | None) -> None:
@@ -133,10 +143,18 @@ class RunPanel(QWidget):
         self.columns.display(table)
         self.columns_fold.setVisible(table is not None)
         self.offer_columns(self.columns_fold.is_open)
-        self.form = self._form_for(entry)
-        for form in self._forms.values():
-            form.setVisible(form is self.form)
+        before, self.form = self.form, self._form_for(analysis)
         self.form.display(entry, table)
+        if before is not self.form:
+            self._bring_out(self.form)
+
+    def _bring_out(self, form: OptionsForm) -> None:
+        for each in self._forms.values():
+            each.setVisible(each is form)
+        controls = filter(self._takes_tab, form.findChildren(QWidget))
+        order = [self.columns.view, *controls, self.cancel_button, self.run_button]
+        for first, second in itertools.pairwise(order):
+            self.setTabOrder(first, second)
 
     def offer_columns(self, is_open: bool) -> None:
         self.columns_fold.set_open(is_open)

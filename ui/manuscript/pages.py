@@ -1,7 +1,7 @@
 """A document's pages as they will print, typeset in the background."""
 
+import time
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtCore import QBuffer, Qt, Signal
 from PySide6.QtGui import QImageReader, QPainter, QPaintEvent, QPalette, QPixmap
@@ -14,6 +14,8 @@ from ui.common.workers import Worker
 
 _PAPER_INCHES, _MARGIN = 8.5, 16
 _LEAST_DPI, _MOST_DPI = 60, 110
+# The window is painted first, which would take far longer if it had to share the GIL.
+_PAINTING_SECONDS = 0.08
 
 
 class _Sheet(QWidget):
@@ -70,7 +72,13 @@ class Pages(QScrollArea):
         self.stop()
         room = self.width() - 2 * _MARGIN - self.verticalScrollBar().sizeHint().width()
         dpi = min(max(room / _PAPER_INCHES, _LEAST_DPI), _MOST_DPI) * self.devicePixelRatio()
-        self._worker = Worker(self._owner, partial(pages_at, dpi))
+
+        def work(progress: Progress) -> list[bytes]:
+            time.sleep(_PAINTING_SECONDS)
+            progress.check()
+            return pages_at(dpi, progress)
+
+        self._worker = Worker(self._owner, work)
         self._worker.succeeded.connect(self._show)
         self._worker.failed.connect(self._fail)
         self._worker.start()

@@ -6,7 +6,7 @@ import math
 import os
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any
@@ -90,7 +90,7 @@ def _as_json(value: object, depth: int) -> str:
     if depth and isinstance(value, dict):
         pairs = (f"{json.dumps(key)}:{_as_json(each, depth - 1)}" for key, each in value.items())
         return "{" + ",".join(pairs) + "}"
-    if depth and isinstance(value, list):
+    if depth and isinstance(value, list | Iterator):
         return "[" + ",".join(_as_json(each, depth - 1) for each in value) + "]"
     return json.dumps(value, allow_nan=False, separators=(",", ":"))
 
@@ -103,11 +103,15 @@ def _write(
     def store(array: np.ndarray) -> str:
         return arrays.setdefault(id(array), (f"arrays/{len(arrays)}.npy", array))[0]
 
+    # One entry at a time: freeing or collecting the objects of them all would stall the window.
+    encoded = codec.encode(replace(project, entries={}), store)
+    pairs = (codec.encode([*pair], store) for pair in project.entries.items())
+    encoded["value"]["entries"]["value"] = pairs
     manifest = {
         "format": "rocdesk",
         "version": schema.VERSION,
         "written_by": __version__,
-        "project": codec.encode(project, store),
+        "project": encoded,
         **({} if origin is None else {"origin": origin}),
     }
     text = _as_json(manifest, _DEPTH_OF_ENTRIES)
