@@ -66,8 +66,3 @@ def groups() -> tuple[str, str]:
 def condition() -> str:
     """Either "disease" or "the outcome"."""
     return current().condition
-
-
-def status_noun() -> str:
-    """Either "disease status" or "outcome"."""
-    return "disease status" if condition() == "disease" else "outcome"

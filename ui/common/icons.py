@@ -9,7 +9,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from rocdesk.resources import ICON_SET
 
-ACCENT, QUIET, ALERT, WHITE = "#2f86c9", "#868b93", "#cf7f00", "#ffffff"
+ACCENT, QUIET, ALERT = "#2f86c9", "#868b93", "#cf7f00"
 # In the screen's own pixels, so that each use is sharp at 100% and at 200%.
 _SIZES = (16, 20, 32, 40, 64, 96)
 _DRAWING = (

@@ -27,7 +27,9 @@ def methods(analysed: Analysed) -> Iterator[str]:
         said = {*interval_methods.sentences(result.shown_estimates)}
         said.update(before[1] if subjects == before[0] else ())
         if own := [each for each in sentences if each not in said]:
-            opening = ["A further analysis was made as follows."] * (result.analysis in kinds)
+            opening = (
+                ["A further analysis was made as follows."] if result.analysis in kinds else []
+            )
             yield " ".join([*opening, *own])
         before = subjects, sentences
         kinds.add(result.analysis)
