@@ -18,8 +18,9 @@ from benchmarks.speed.window import watch
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.data.readers.reading import read
 from rocdesk.data.subjects import subjects
+from rocdesk.project.entry import Entry
 from rocdesk.project.format import file
-from rocdesk.project.model import Entry, Project
+from rocdesk.project.model import Project
 from rocdesk.warmup import Warmup
 from ui.data.import_dialog import ImportDialog
 from ui.shell import application

@@ -16,7 +16,8 @@ from rocdesk.data.subjects import subjects
 from rocdesk.data.table.cells import Cells
 from rocdesk.data.table.column import Column
 from rocdesk.data.table.dataset import Dataset
-from rocdesk.project.model import Entry, Project
+from rocdesk.project.entry import Entry
+from rocdesk.project.model import Project
 from rocdesk.report.export import MANUSCRIPT_FORMATS, export_manuscript
 from rocdesk.task import Progress
 

@@ -14,7 +14,8 @@ from rocdesk.data.subjects import subjects
 from rocdesk.data.table.cells import Cells
 from rocdesk.data.table.column import Column
 from rocdesk.data.table.dataset import Dataset
-from rocdesk.project.model import Entry, Project
+from rocdesk.project.entry import Entry
+from rocdesk.project.model import Project
 from rocdesk.report.content.outline import outline
 from rocdesk.report.content.parts import FigureRow
 from rocdesk.report.export import FORMATS, export_report

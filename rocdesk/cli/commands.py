@@ -22,9 +22,10 @@ from rocdesk.data.table.strays import stray_text
 from rocdesk.data.table.table import Table
 from rocdesk.errors import InputError
 from rocdesk.project import updating
+from rocdesk.project.entry import OUT_OF_DATE, Entry
 from rocdesk.project.format import file
 from rocdesk.project.history import History
-from rocdesk.project.model import OUT_OF_DATE, Entry, Project, new_key
+from rocdesk.project.model import Project, new_key
 from rocdesk.project.saved_columns import out_of_date_text
 from rocdesk.report.export import (
     FORMATS,

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import TypeVar
 
 from rocdesk.data.table.dataset import free_name
-from rocdesk.project.model import Entry, Project
+from rocdesk.project.entry import Entry
+from rocdesk.project.model import Project
 
 Held = TypeVar("Held")
 

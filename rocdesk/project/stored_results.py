@@ -10,7 +10,7 @@ import numpy as np
 from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.errors import InputError
-from rocdesk.project.model import Entry
+from rocdesk.project.entry import Entry
 from rocdesk.results import figures, tree, vocabulary
 from rocdesk.results.editing import ACCEPTS
 from rocdesk.results.plain import as_json, json_content

@@ -11,8 +11,9 @@ from rocdesk.data.editing.refresh import refreshed
 from rocdesk.data.readers.reading import read
 from rocdesk.data.subjects import subjects
 from rocdesk.errors import InputError
+from rocdesk.project.entry import Entry
 from rocdesk.project.format import file
-from rocdesk.project.model import Entry, Project
+from rocdesk.project.model import Project
 from tests.support.labelled import study
 
 

@@ -19,8 +19,9 @@ from rocdesk.data.subjects import outline, subjects
 from rocdesk.data.table.dataset import empty_dataset
 from rocdesk.data.table.strays import choices
 from rocdesk.errors import InputError
+from rocdesk.project.entry import Entry
 from rocdesk.project.history import History
-from rocdesk.project.model import Entry, Project
+from rocdesk.project.model import Project
 from tests.support.analyses import analyse
 from tests.support.projects import MIXED, apply_change, changes, dataset_from, plain, texts
 

@@ -12,8 +12,9 @@ from rocdesk.data.subjects import basis, included_rows, subjects
 from rocdesk.data.table.dataset import Dataset
 from rocdesk.data.table.named_values import with_categories_as_numbers
 from rocdesk.errors import InputError
+from rocdesk.project.entry import Entry
 from rocdesk.project.format import file
-from rocdesk.project.model import Entry, Project
+from rocdesk.project.model import Project
 from tests.support.analyses import analyse
 from tests.support.labelled import GRADES, labelled, numeric, study
 

@@ -9,10 +9,11 @@ from rocdesk.analyses.registry import ANALYSES
 from rocdesk.data.editing import edits
 from rocdesk.data.subjects import subjects
 from rocdesk.errors import InputError
+from rocdesk.project.entry import Entry
 from rocdesk.project.figures import composed
 from rocdesk.project.format import file
 from rocdesk.project.history import History
-from rocdesk.project.model import Composition, Entry, Project, Source
+from rocdesk.project.model import Composition, Project, Source
 from rocdesk.results import palette
 from rocdesk.results.editing import edited, fields_of, figures_of
 from rocdesk.results.fields import with_fields_for_numbers

@@ -18,9 +18,10 @@ from rocdesk.data.editing import edits
 from rocdesk.data.subjects import subjects
 from rocdesk.errors import InputError
 from rocdesk.project import recovery
+from rocdesk.project.entry import Entry
 from rocdesk.project.format import file, schema
 from rocdesk.project.history import History
-from rocdesk.project.model import Entry, Project
+from rocdesk.project.model import Project
 from rocdesk.results.tree import Explorer
 from rocdesk.task import Progress
 from tests.support import ROOT

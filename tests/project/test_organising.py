@@ -3,7 +3,8 @@ from hypothesis import strategies as st
 
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.project import organising
-from rocdesk.project.model import Entry, Project
+from rocdesk.project.entry import Entry
+from rocdesk.project.model import Project
 from tests.support.projects import dataset_from
 
 DATA = dataset_from("x,s\n1,0\n2,1\n")

@@ -19,10 +19,11 @@ from rocdesk.data.editing.refresh import refreshed
 from rocdesk.data.subjects import subjects
 from rocdesk.errors import InputError
 from rocdesk.project import updating
+from rocdesk.project.entry import Entry
 from rocdesk.project.figures import composed
 from rocdesk.project.format import file
 from rocdesk.project.history import History
-from rocdesk.project.model import Composition, Entry, Project, Source
+from rocdesk.project.model import Composition, Project, Source
 from rocdesk.project.saved_columns import offers
 from rocdesk.task import Progress
 from tests.project.test_file import reopened, rewritten

@@ -15,10 +15,11 @@ from rocdesk.cli import commands
 from rocdesk.data.editing import edits
 from rocdesk.data.readers.reading import read
 from rocdesk.data.subjects import subjects
+from rocdesk.project.entry import Entry
 from rocdesk.project.format import file
 from rocdesk.project.history import History
 from rocdesk.project.manuscript import FLOW, Box, Item, Manuscript
-from rocdesk.project.model import Entry, Project
+from rocdesk.project.model import Project
 from rocdesk.report import export
 from rocdesk.report.content.parts import Heading, NumberedTable, Paragraph
 from rocdesk.report.manuscript import flow, items

@@ -11,8 +11,9 @@ import pytest
 
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.data.subjects import subjects
+from rocdesk.project.entry import Entry
 from rocdesk.project.format import file
-from rocdesk.project.model import Composition, Entry, Project, Source
+from rocdesk.project.model import Composition, Project, Source
 from rocdesk.report.content.outline import outline
 from rocdesk.report.content.parts import FigureRow, NumberedTable
 from rocdesk.results.figures import Axis, Figure, Line, Points

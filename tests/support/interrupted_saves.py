@@ -20,8 +20,9 @@ from rocdesk.data.table.cells import Cells
 from rocdesk.data.table.column import Column
 from rocdesk.data.table.dataset import Dataset
 from rocdesk.errors import InputError
+from rocdesk.project.entry import Entry
 from rocdesk.project.format import file
-from rocdesk.project.model import Entry, Project
+from rocdesk.project.model import Project
 
 ROWS = 140_000
 

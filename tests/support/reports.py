@@ -13,8 +13,9 @@ from python_calamine import CalamineWorkbook
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.data.editing import edits
 from rocdesk.data.subjects import subjects
+from rocdesk.project.entry import Entry
 from rocdesk.project.history import History
-from rocdesk.project.model import Entry, Project
+from rocdesk.project.model import Project
 from rocdesk.report.export import FORMATS, export_report
 from rocdesk.task import Progress
 from tests.support.analyses import csv_of

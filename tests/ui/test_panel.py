@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QApplication, QCheckBox
 
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.project import recovery
+from rocdesk.project.entry import Entry
 from rocdesk.project.figures import composed
 from rocdesk.project.format import file
-from rocdesk.project.model import Entry, Source
+from rocdesk.project.model import Source
 from rocdesk.results.editing import figures_of
 from rocdesk.task import Progress
 from tests.support.analyses import csv_of

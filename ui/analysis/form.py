@@ -12,7 +12,7 @@ from rocdesk.analyses.framework.settings import INTERVALS
 from rocdesk.data.table.table import Table
 from rocdesk.errors import ChoiceNeeded, InputError
 from rocdesk.options import Option
-from rocdesk.project.model import Entry
+from rocdesk.project.entry import Entry
 from ui.analysis.editors import Editor, editor_for
 from ui.common import labels
 from ui.common.controls import Fold, stack

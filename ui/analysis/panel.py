@@ -17,7 +17,7 @@ from rocdesk.analyses.framework import placing
 from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.registry import ANALYSES, by_question
 from rocdesk.data.table.table import Table
-from rocdesk.project.model import Entry
+from rocdesk.project.entry import Entry
 from ui.analysis.column_list import ColumnList
 from ui.analysis.form import OptionsForm
 from ui.analysis.runner import Runner

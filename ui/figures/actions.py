@@ -8,8 +8,9 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
 from rocdesk.data.table.dataset import free_name
+from rocdesk.project.entry import OUT_OF_DATE
 from rocdesk.project.figures import composed
-from rocdesk.project.model import OUT_OF_DATE, Composition, Project, Source, new_key
+from rocdesk.project.model import Composition, Project, Source, new_key
 from rocdesk.report.figures import drawing
 from rocdesk.results.editing import figures_of
 from rocdesk.results.figures import LETTERS, Panels

@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from rocdesk.analyses.framework.settings import NAMES, SETTINGS
-from rocdesk.project.model import Entry
+from rocdesk.project.entry import Entry
 from ui.analysis.editors import editor_for
 from ui.common import dialogs, labels
 from ui.common.dialogs import FormDialog

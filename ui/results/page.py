@@ -5,7 +5,8 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from rocdesk.errors import ChoiceNeeded, InputError
-from rocdesk.project.model import OUT_OF_DATE, Source
+from rocdesk.project.entry import OUT_OF_DATE
+from rocdesk.project.model import Source
 from rocdesk.project.saved_columns import out_of_date_text
 from rocdesk.results.editing import figures_of
 from rocdesk.results.tree import NewColumn, Note, Result, Suggestion

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from rocdesk.project.model import OUT_OF_DATE, Project
+from rocdesk.project.entry import OUT_OF_DATE
+from rocdesk.project.model import Project
 from rocdesk.report.export import (
     FORMATS,
     MANUSCRIPT_FORMATS,

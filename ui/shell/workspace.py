@@ -13,8 +13,9 @@ from rocdesk.analyses.registry import ANALYSES
 from rocdesk.data.subjects import outline
 from rocdesk.data.table.dataset import Dataset, free_name
 from rocdesk.errors import ChoiceNeeded
+from rocdesk.project.entry import Entry
 from rocdesk.project.figures.composed import entries_behind
-from rocdesk.project.model import Entry, Project, new_key
+from rocdesk.project.model import Project, new_key
 from rocdesk.results.tree import Suggestion
 from rocdesk.warmup import Warmup
 from ui.analysis.gallery import QuestionsPanel, remember_method

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from rocdesk.project.entry import Entry
 from rocdesk.project.figures.overlay import overlay
 from rocdesk.project.figures.sources import (
     GONE,
@@ -13,7 +14,7 @@ from rocdesk.project.figures.sources import (
     grouped,
     name_of,
 )
-from rocdesk.project.model import Composition, Entry, Project, Source
+from rocdesk.project.model import Composition, Project, Source
 from rocdesk.results import formats
 from rocdesk.results.editing import (
     Edits,

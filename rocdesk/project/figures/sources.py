@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from rocdesk.project.model import Entry, Project, Source
+from rocdesk.project.entry import Entry
+from rocdesk.project.model import Project, Source
 from rocdesk.project.stored_results import explored
 from rocdesk.results import formats
 from rocdesk.results.editing import (

@@ -16,9 +16,10 @@ import numpy as np
 from rocdesk import __version__
 from rocdesk.atomic import ChangedOnDisk, replacing
 from rocdesk.errors import InputError
+from rocdesk.project.entry import Entry
 from rocdesk.project.format import codec, schema, version_1
 from rocdesk.project.format.consistency import check_project
-from rocdesk.project.model import Entry, Project
+from rocdesk.project.model import Project
 from rocdesk.project.stored_results import Malformed, check_result
 from rocdesk.task import Progress
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from rocdesk.data.table.column import Column
 from rocdesk.data.table.dataset import Dataset
-from rocdesk.project import manuscript, model
+from rocdesk.project import entry, manuscript, model
 from rocdesk.project.saved_columns import SavedColumn
 from rocdesk.results import figures, tree
 from rocdesk.results.vocabulary import Vocabulary
@@ -29,7 +29,7 @@ RECORDS = {
     "Project": _record(
         model.Project, "datasets entries notes figures saved_columns settings manuscript"
     ),
-    "Entry": _record(model.Entry, "dataset analysis values result out_of_date figure_edits title"),
+    "Entry": _record(entry.Entry, "dataset analysis values result out_of_date figure_edits title"),
     "Composition": _record(model.Composition, "name kind sources columns edits"),
     "Source": _record(model.Source, "owner figure curve at edits"),
     "Manuscript": _record(manuscript.Manuscript, "title items boxes"),

@@ -13,7 +13,8 @@ import numpy as np
 
 from rocdesk.data.table.column import Column
 from rocdesk.data.table.dataset import Dataset
-from rocdesk.project.model import Entry, Project
+from rocdesk.project.entry import Entry
+from rocdesk.project.model import Project
 from rocdesk.project.saved_columns import SavedColumn, offers
 from rocdesk.results.tree import NewColumn
 

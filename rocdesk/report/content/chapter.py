@@ -4,7 +4,8 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
-from rocdesk.project.model import OUT_OF_DATE, Entry, Project
+from rocdesk.project.entry import OUT_OF_DATE, Entry
+from rocdesk.project.model import Project
 from rocdesk.report.content.numbering import Numbering
 from rocdesk.report.content.parts import Heading, Paragraph, Part
 from rocdesk.report.content.printed import Printed, printed_sections

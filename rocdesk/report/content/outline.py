@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rocdesk import __version__
 from rocdesk.errors import InputError
+from rocdesk.project.entry import Entry
 from rocdesk.project.figures import composed
-from rocdesk.project.model import Entry, Project, Source
+from rocdesk.project.model import Project, Source
 from rocdesk.report.content.chapter import chapter_parts, headline, paragraphs
 from rocdesk.report.content.numbering import Numbering
 from rocdesk.report.content.parts import (

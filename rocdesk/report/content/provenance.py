@@ -18,7 +18,7 @@ from rocdesk.data.table import table as data
 from rocdesk.data.table.dataset import Dataset
 from rocdesk.data.text.lists import shortened
 from rocdesk.options import Option, declared
-from rocdesk.project.model import Entry
+from rocdesk.project.entry import Entry
 from rocdesk.results import formats
 from rocdesk.results.tree import Cell, Number, Result, Table
 

@@ -9,8 +9,9 @@ import numpy as np
 from rocdesk.data.table.dataset import Dataset
 from rocdesk.data.text.lists import series
 from rocdesk.options import as_tuple
+from rocdesk.project.entry import Entry
 from rocdesk.project.manuscript import Box
-from rocdesk.project.model import Entry, Project
+from rocdesk.project.model import Project
 from rocdesk.report.content.provenance import analysed
 from rocdesk.results import vocabulary
 from rocdesk.results.figures import GUIDE, Axis, Figure, Line, Look, Mark, Text

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from rocdesk.project.entry import Entry
 from rocdesk.project.figures import composed
 from rocdesk.project.manuscript import FLOW, Item
-from rocdesk.project.model import Entry, Project, Source
+from rocdesk.project.model import Project, Source
 from rocdesk.report.content.printed import printed_sections
 from rocdesk.report.content.provenance import analysed
 from rocdesk.report.content.subject_rows import without_subject_tables

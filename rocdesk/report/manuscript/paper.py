@@ -7,9 +7,10 @@ from typing import cast
 from rocdesk.data.text.lists import series
 from rocdesk.errors import InputError
 from rocdesk.options import Categories, as_tuple
+from rocdesk.project.entry import Entry
 from rocdesk.project.figures import composed
 from rocdesk.project.manuscript import FLOW
-from rocdesk.project.model import Entry, Project
+from rocdesk.project.model import Project
 from rocdesk.report.content.numbering import Numbering
 from rocdesk.report.content.outline import references_in
 from rocdesk.report.content.parts import (

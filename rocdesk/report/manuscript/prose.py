@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from rocdesk.analyses.framework import interval_methods
 from rocdesk.data.text.lists import series
 from rocdesk.options import as_tuple
-from rocdesk.project.model import Entry
+from rocdesk.project.entry import Entry
 from rocdesk.results.tree import Result
 
 Analysed = Mapping[str, tuple[Entry, Result]]
