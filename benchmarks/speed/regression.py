@@ -54,7 +54,8 @@ def slider(result):
 def segfr():
     table, peer = read_table(SEGFR), time_r("ROCnReg", PEER, SEGFR, repeats=1)
     for priors in ("default", "published"):
-        ours, result = time_ours("conditional", table, 3, draws=8000, priors=priors, **BY_AGE)
+        same_job = {"draws": 8000, "knots": 0, "priors": priors}
+        ours, result = time_ours("conditional", table, 3, **same_job, **BY_AGE)
         ess = min(each.ess for key, each in result.estimates.items() if key.startswith("auc["))
         report(f"conditional, {priors} priors", ours, peer, f"ESS {ess:.0f}; {slider(result)}")
     seconds, result = time_ours("conditional", table, 1, **BY_AGE)
@@ -96,7 +97,7 @@ if __name__ == "__main__":
     if SEGFR.exists():
         segfr()
         semiparametric()
-    for size, seeds in ((2000, 3), (20_000, 3), (50_000, 4)):
+    for size, seeds in ((2000, 3), (20_000, 3), (50_000, 6)):
         for seed in range(seeds):
             large(size, seed)
     large(1_000_000, model="semiparametric")

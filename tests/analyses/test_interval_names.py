@@ -172,9 +172,11 @@ def test_resamples_stand_in_for_a_surface_s_cutoff_that_few_subjects_cross():
     )
     assert drawn.estimates["cutoff[1,2]"] == resampled.estimates["cutoff[1,2]"]
     assert drawn.estimates["cutoff[2,3]"].interval == "credible"
+    assert drawn.estimates["auc[1,2]"] == resampled.estimates["auc[1,2]"]
+    assert drawn.estimates["auc[2,3]"].interval == "credible"
     assert named_kinds(drawn)["Cut-offs"] == {"credible", "confidence"}
     assert "fewer than 5" in drawn.methods and "fewer than 5" not in resampled.methods
-    assert "fewer than 5" not in three_classes([0, 1, 2], method="bayesian-bootstrap").methods
+    assert "fewer than 5" not in three_classes([0, 0.8, 1.6], method="bayesian-bootstrap").methods
 
 
 @pytest.mark.parametrize("direction", ["higher", "lower"])

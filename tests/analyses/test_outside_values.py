@@ -196,7 +196,7 @@ ROWS = [
     Row(
         "conditional",
         CIRRHOSIS,
-        {**BILIRUBIN, "covariate": "age", "at": "40,50,60"},
+        {**BILIRUBIN, "covariate": "age", "at": "40,50,60", "knots": 0},
         {
             "auc[age=40]": same_family(0.7999, 0.7175, 0.8664, standard_error=0.0380),
             "auc[age=50]": same_family(0.8348, 0.7742, 0.8836, standard_error=0.0279),

@@ -103,7 +103,13 @@ FOLLOWED = [
     ("empirical", {"overlay": "binormal"}, ["binormal", "credible"], ["Dirichlet"]),
     ("binormal", {"at_specificity": 0.9}, ["at specificity 0.9"], ["Box", "Wilson", "confidence"]),
     ("binormal", {"transform": "box-cox", "draws": 500}, ["Box–Cox power was", "500"], []),
-    ("bayesian-bootstrap", {"band": "simultaneous"}, ["posterior curves"], ["Brownian", "R-hat"]),
+    ("bayesian-bootstrap", {"band": "simultaneous"}, ["Brownian", "fewer than 5"], ["credible"]),
+    (
+        "bayesian-bootstrap",
+        {"marker": "other", "band": "simultaneous"},
+        ["posterior curves"],
+        ["Brownian", "fewer than 5", "R-hat"],
+    ),
     ("dpm", {}, ["Neal", "sampler converged", "standardised"], ["blocked", "refitted", "Tied"]),
     ("dpm", {"sampler": "blocked", **SHORT}, ["Ishwaran", "did not converge"], ["Neal"]),
     ("dpm", {"components": 2, "sampler": "blocked", **SHORT}, ["too short"], []),
@@ -211,7 +217,7 @@ def test_a_model_that_the_ranks_contradict_says_so():
 
 def test_a_split_tells_shared_methods_once_and_others_by_group():
     apart = [x + 9 * (i >= 30 and i % 2) for i, x in enumerate([*CONTROLS, *CASES])]
-    result = analyse("bayesian-bootstrap", table(marker=apart), split_by="site")
+    result = analyse("binormal", table(marker=apart), split_by="site")
     check_prose(result)
     assert result.methods.count("Higher values") == 1
     assert "For site = south: Where a credible interval showed" in result.methods

@@ -92,7 +92,7 @@ def stand_ins(count):
     for row, (controls, cases, marker) in enumerate(NEARLY_PERFECT):
         intervals, replaced, design = [], 0, scaled_score.Design(controls, cases)
         for seed, sample in enumerate(marker.samples(controls, cases, count, row)):
-            fit = bayesian_bootstrap.fit(sample, LEVEL, seed, Progress(), RESAMPLES)
+            fit = bayesian_bootstrap.posterior(sample, LEVEL, seed, Progress(), RESAMPLES)
             shown = without_false_certainty(fit.auc, sample)
             newcombe = scaled_score.limits(fit.auc.estimate, 0.0, design, LEVEL)
             intervals.append((limits(shown), rivals.percentile(fit.auc_draws), newcombe))

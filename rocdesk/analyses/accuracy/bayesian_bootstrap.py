@@ -5,12 +5,13 @@ from functools import partial
 
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.analysis import Analysis
-from rocdesk.analyses.shared.cautions import BOOTSTRAP_RELIABLE_FROM
+from rocdesk.analyses.shared.cautions import FEW_OUT_OF_ORDER
 from rocdesk.analyses.shared.pooled import methods
 from rocdesk.analyses.shared.pooled.result import pooled_result
 from rocdesk.data.samples.two_groups import TwoGroups, two_groups
 from rocdesk.models.ranks import bayesian_bootstrap
-from rocdesk.results.tree import Note, Result, Suggestion
+from rocdesk.results import formats
+from rocdesk.results.tree import Interval, Result
 from rocdesk.task import Progress
 
 
@@ -20,29 +21,29 @@ class Options(methods.PooledOptions):
     draws: int = methods.draws_option(bayesian_bootstrap.DRAWS)
 
 
-def _methods(draws: int, level: float) -> str:
+def _methods(options: Options, stood_in: bool) -> str:
     return writeup.paragraph(
-        f"The ROC curve and the area under it (AUC) were estimated by the Bayesian bootstrap "
-        f"(Rubin, 1981; Gu et al., 2008), from {draws:,} independent draws of flat Dirichlet "
-        "weights on the subjects of each group. No distribution was assumed, and a tie between a "
-        "case and a control counted one half.",
-        writeup.credible(level),
+        "The ROC curve and the area under it (AUC) were estimated by the Bayesian bootstrap "
+        f"(Rubin, 1981; Gu et al., 2008), from {options.draws:,} independent draws of flat "
+        "Dirichlet weights on the subjects of each group. No distribution was assumed, and a tie "
+        "between a case and a control counted one half.",
+        FEW_OUT_OF_ORDER if stood_in else writeup.credible(options.level),
     )
 
 
 def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
-    fit = bayesian_bootstrap.fit(sample, options.level, options.seed, progress, options.draws)
-    note = (
-        "The estimate is the posterior mean, which equals the empirical AUC. Limits come from "
-        f"{options.draws:,} independent draws of the subjects' weights."
-    )
-    warnings = []
-    if min(group.size for group in sample.groups) < BOOTSTRAP_RELIABLE_FROM:
-        text = (
-            f"With fewer than {BOOTSTRAP_RELIABLE_FROM} subjects in a group, this method's "
-            "intervals tend to be too short. Those of the empirical curve hold their coverage."
+    level = options.level
+    own = bayesian_bootstrap.posterior(sample, level, options.seed, progress, options.draws)
+    fit = bayesian_bootstrap.dependable(own, sample, level)
+    note = "The estimate is the posterior mean, which equals the empirical AUC. "
+    if stood_in := fit is not own:
+        note += (
+            "Too few subjects lie out of order for this method's own limits "
+            f"({formats.cell(Interval(own.auc.lower, own.auc.upper))}) to be trusted, so those of "
+            "the empirical curve are shown."
         )
-        warnings.append(Note(text, Suggestion("Use the empirical curve", {}, "empirical")))
+    else:
+        note += f"Limits come from {options.draws:,} independent draws of the subjects' weights."
     return pooled_result(
         methods.METHODS["bayesian-bootstrap"],
         fit,
@@ -50,8 +51,7 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
         options,
         progress,
         note=note,
-        warnings=warnings,
-        methods=_methods(options.draws, options.level),
+        methods=_methods(options, stood_in),
     )
 
 

@@ -90,8 +90,9 @@ class Options(MixtureOptions, Seed, Level, CovariateRoles):
     knots: int | None = option(
         "integer",
         "Knots",
-        "Interior knots of each spline, at the group's quantiles. If not given, each curve gets as "
-        "many as the BIC prefers.",
+        "Interior knots of each spline, at the group's quantiles. If not given, each curve gets "
+        "one "
+        "more than the BIC prefers.",
         limits=(0, 20),
         unset="as the data need",
         group=_CURVES,

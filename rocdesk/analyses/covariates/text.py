@@ -35,9 +35,11 @@ def _terms(model: Conditional, adapts: bool) -> str:
         if controls == cases
         else f"The terms differed between controls ({controls}) and cases ({cases}).",
         adapts
-        and "Knots that were not fixed were chosen by the Bayesian information criterion (Schwarz, "
-        "1978) under least squares, if a group had ten subjects or more for each coefficient. The "
-        "intervals do not allow for that choice.",
+        and "A curve whose knots were not fixed had one more than the Bayesian information "
+        "criterion "
+        "(Schwarz, 1978) chose under least squares, if the group had ten subjects or more for each "
+        "coefficient; such undersmoothing keeps the curve's bias out of the intervals (Hall, "
+        "1992).",
     )
 
 

@@ -5,14 +5,20 @@ from dataclasses import replace
 
 from rocdesk.data.samples.panel import Series
 from rocdesk.data.samples.two_groups import TwoGroups
+from rocdesk.models.intervals.separation import FEWEST_MISCLASSIFIED
 from rocdesk.models.ranks import empirical
 from rocdesk.results import formats, vocabulary
 from rocdesk.results.tree import Estimate, Note, Suggestion
 
 # With fewer subjects in a group, a result warns that it rests on few.
 SMALL_GROUP = 15
-# The group size below which the Bayesian bootstrap's intervals are too short.
-BOOTSTRAP_RELIABLE_FROM = 30
+FEW_OUT_OF_ORDER = (
+    f"Where fewer than {FEWEST_MISCLASSIFIED} subjects' worth of the smallest group lay out of "
+    f"order, "
+    "the Bayesian bootstrap's limits would have been too narrow, and the empirical confidence "
+    "limits "
+    "took their place."
+)
 POOR_FIT = "The model's {0} was far from the empirical {0}, which indicates a poor fit."
 
 

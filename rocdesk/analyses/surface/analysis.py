@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from rocdesk.analyses.framework.analysis import Analysis
+from rocdesk.analyses.framework.settings import Intervals
 from rocdesk.analyses.framework.writeup import paragraph
 from rocdesk.analyses.shared import sampling
 from rocdesk.analyses.shared.checks import trees
@@ -19,6 +20,7 @@ from rocdesk.analyses.surface import text as surface_text
 from rocdesk.analyses.surface.options import METHODS, Options
 from rocdesk.analyses.surface.rules import Classifier
 from rocdesk.data.samples.classes import ThreeClasses, three_classes
+from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.models.intervals.separation import without_false_certainty
 from rocdesk.models.mcmc.driver import Schedule
 from rocdesk.models.polya.trees import TreePosterior, TreeSettings, prior_tabulated, sample_trees
@@ -54,15 +56,18 @@ def _fit(sample: ThreeClasses, options: Options, progress: Progress) -> SurfaceF
     return fits.fit_trees(sample, level, seed, progress, settings, watch)
 
 
-def with_score_limits(fit: SurfaceFit, sample: ThreeClasses) -> SurfaceFit:
+def with_shown_limits(fit: SurfaceFit, sample: ThreeClasses, options: Intervals) -> SurfaceFit:
+    """Empirical estimates get the chosen kind of interval, and a posterior's show no certainty."""
+
+    def shown(area: Estimate, pair: TwoGroups, separated: bool) -> Estimate:
+        if area.interval == "confidence":
+            return options.area(area)
+        return without_false_certainty(area, pair, separated)
+
     pairs = [sample.pair(*each) for each in PAIRS]
-    areas = [
-        without_false_certainty(each, p, p.separated)
-        for each, p in zip(fit.areas, pairs, strict=True)
-    ]
+    areas = [shown(each, p, p.separated) for each, p in zip(fit.areas, pairs, strict=True)]
     apart = all(pair.separated for pair in pairs)
-    volume = without_false_certainty(fit.volume, surface.weakest_pair(sample), apart)
-    return replace(fit, volume=volume, areas=areas)
+    return replace(fit, volume=shown(fit.volume, surface.weakest_pair(sample), apart), areas=areas)
 
 
 def _note(fit: SurfaceFit, options: Options) -> str:
@@ -72,8 +77,8 @@ def _note(fit: SurfaceFit, options: Options) -> str:
     draws = f"{fit.replicates.volumes.size:,} independent"
     return {
         "empirical": "The shares of triples, and of pairs, that are in order. Ties are shared.",
-        "bayesian-bootstrap": "Posterior means, which equal the empirical values. Limits come "
-        f"from {draws} draws of the subjects' weights.",
+        "bayesian-bootstrap": "Posterior means, which equal the empirical values. Credible "
+        f"limits come from {draws} draws of the subjects' weights.",
         "trinormal": "The marker is taken to be normal in each class, with the sample's means and "
         f"standard deviations. Limits come from {draws} posterior draws.",
     }[options.method]
@@ -108,13 +113,7 @@ def _checks(
 
 
 def run(sample: ThreeClasses, options: Options, progress: Progress) -> Result:
-    fitted = _fit(sample, options, progress)
-    if options.method == "empirical":
-        fit = replace(
-            fitted, volume=options.area(fitted.volume), areas=[*map(options.area, fitted.areas)]
-        )
-    else:
-        fit = with_score_limits(fitted, sample)
+    fit = with_shown_limits(_fit(sample, options, progress), sample, options)
     scored = any(each.method == "newcombe" for each in (fit.volume, *fit.areas))
     rule = Classifier(sample, fit, options.level, options.classical)
     progress.check()
@@ -141,7 +140,7 @@ def run(sample: ThreeClasses, options: Options, progress: Progress) -> Result:
     sections = [Section("Accuracy", accuracy), Section("Cut-offs", cutoffs)]
     observed = surface.observed(sample) if fit.modelled else fit.shares
     misfit = surface_cautions.misfit(fit, sample, observed)
-    warnings = surface_cautions.warnings(sample, observed, options, scored) + misfit
+    warnings = surface_cautions.warnings(sample, observed, scored) + misfit
     checks = _checks(sample, fit, {key: estimates[key] for key in keys[:3]}, options, progress)
     if fit.posterior:
         warnings += sampling.convergence_warning(fit.posterior.run, options)

@@ -3,9 +3,7 @@
 import numpy as np
 
 from rocdesk.analyses.shared import cautions
-from rocdesk.analyses.shared.cautions import BOOTSTRAP_RELIABLE_FROM
 from rocdesk.analyses.surface import figures
-from rocdesk.analyses.surface.options import Options
 from rocdesk.data.samples.classes import ThreeClasses
 from rocdesk.models.three_classes import surface
 from rocdesk.models.three_classes.fits import SurfaceFit
@@ -40,9 +38,7 @@ def _order_warning(sample: ThreeClasses, shares: surface.Shares) -> list[Note]:
     ]
 
 
-def warnings(
-    sample: ThreeClasses, shares: surface.Shares, options: Options, scored: bool
-) -> list[Note]:
+def warnings(sample: ThreeClasses, shares: surface.Shares, scored: bool) -> list[Note]:
     notes = _order_warning(sample, shares)
     names = figures.pair_names(sample.labels)
     if apart := [names[i] for i in range(2) if sample.pair(*PAIRS[i]).separated]:
@@ -54,12 +50,6 @@ def warnings(
             "score interval is shown instead."
         )
         notes.append(Note(text))
-    if options.method == "bayesian-bootstrap" and min(sample.sizes) < BOOTSTRAP_RELIABLE_FROM:
-        text = (
-            f"With fewer than {BOOTSTRAP_RELIABLE_FROM} subjects in a class, this method's "
-            "intervals tend to be too short."
-        )
-        notes.append(Note(text, _USE_EMPIRICAL))
     return notes
 
 

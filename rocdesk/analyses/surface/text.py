@@ -64,6 +64,8 @@ def _model(fit: SurfaceFit, options: Options) -> str:
             "the subjects' weights in each class.",
             _TIES,
             writeup.credible(options.level),
+            any(each.interval == "confidence" for each in (fit.volume, *fit.areas))
+            and cautions.FEW_OUT_OF_ORDER,
         )
     return _empirical(fit)
 

@@ -8,29 +8,34 @@ Higher values indicate disease. Values closer than `tie` count as equal.
 import numpy as np
 
 from rocdesk.arrays import Floats, Integers
-from rocdesk.kernels.support.jit import helper, inlined, kernel
+from rocdesk.kernels.support.jit import helper, kernel
 from rocdesk.kernels.support.normal import normal_cdf_pdf
 
-_WALK = 32
-
-
-@inlined
-def _share(errors: Floats, passed: int, x: float, smooth: bool) -> float:
-    """The distribution function at x, which lies beyond `passed` of the errors."""
-    if not smooth or passed == 0 or passed == errors.size:
-        return passed / errors.size
-    low, high = errors[np.uint64(passed - 1)], errors[np.uint64(passed)]
-    return (passed - 0.5 + min(max((x - low) / (high - low), 0.0), 1.0)) / errors.size
+_SAME_INDEX = 1e-12
 
 
 @helper
-def _fill_shares(errors: Floats, x: Floats, shift: float, smooth: bool, out: Floats) -> None:
-    """The distribution function at the rising `x` plus `shift`."""
-    passed = 0
+def _fill_shares(
+    errors: Floats, x: Floats, shift: float, smooth: bool, passed: Integers, out: Floats
+) -> None:
+    """The distribution function at `x` plus `shift`, and how many errors each has `passed`.
+
+    All the bisections go step by step together, which leaves no branch to mispredict.
+    """
     for i in range(x.size):
-        while passed < errors.size and errors[np.uint64(passed)] <= x[i] + shift:
-            passed += 1
-        out[i] = _share(errors, passed, x[i] + shift, smooth)
+        passed[i], out[i] = 0, x[i] + shift
+    left = errors.size
+    while left:
+        half = max(left // 2, 1)
+        for i in range(x.size):
+            passed[i] += half * (errors[np.uint64(passed[i] + half - 1)] <= out[i])
+        left -= half
+    for i in range(x.size):
+        count = float(passed[i])
+        if smooth and 0 < count < errors.size:
+            low, high = errors[np.uint64(passed[i] - 1)], errors[np.uint64(passed[i])]
+            count += min(max((out[i] - low) / (high - low), 0.0), 1.0) - 0.5
+        out[i] = count / errors.size
 
 
 @kernel
@@ -38,21 +43,28 @@ def shifted_cdfs(
     errors: Floats, spans: Integers, x: Floats, shifts: Floats, smooth: bool
 ) -> Floats:
     """A row for each draw, at its row of `x` less its shift. A single row serves all draws."""
-    shares = np.empty((len(spans), x.shape[1]))
+    shares, passed = np.empty((len(spans), x.shape[1])), np.empty(x.shape[1], np.int64)
     for draw in range(len(spans)):
         own, values = errors[spans[draw, 0] : spans[draw, 1]], x[draw if len(x) > 1 else 0]
-        passed = 0
-        for i in range(values.size):  # a walk, which is short where the values are nearly in order
-            value = values[i] - shifts[draw]
-            near, far = max(passed - _WALK, 0), min(passed + _WALK, own.size - 1)
-            if (near > 0 and value < own[near]) or (far < own.size - 1 and value > own[far]):
-                passed = np.searchsorted(own, value)
-            while passed < own.size and own[np.uint64(passed)] <= value:
-                passed += 1
-            while passed > 0 and own[np.uint64(passed - 1)] > value:
-                passed -= 1
-            shares[draw, i] = _share(own, passed, value, smooth)
+        _fill_shares(own, values, -shifts[draw], smooth, passed, shares[draw])
     return shares
+
+
+@helper
+def _partial_area(
+    controls: Floats, under: Floats, through: Floats, tie: float, width: float
+) -> float:
+    """Through each run of tied controls, from the highest down to the rate `width`."""
+    area, n, end = 0.0, controls.size, controls.size
+    while end > 0 and (n - end) / n < width:
+        start = end - 1
+        while start > 0 and controls[end - 1] - controls[start - 1] <= tie:
+            start -= 1
+        low, high, size = 1 - through[end - 1], 1 - under[start], (end - start) / n
+        covered = min(width - (n - end) / n, size)
+        area += covered * (low + (high - low) * covered / size / 2)
+        end = start
+    return area
 
 
 @kernel
@@ -67,34 +79,29 @@ def shifted_measures(
     most = 0
     for draw in range(len(spans0)):
         most = max(most, spans0[draw, 1] - spans0[draw, 0])
-    under, through = np.empty(most), np.empty(most)
+    through, indices, passed = np.empty(most), np.empty(most), np.empty(most, np.int64)
+    under = np.empty(most) if tie else through
     for draw in range(len(spans0)):
         controls = errors0[spans0[draw, 0] : spans0[draw, 1]]
         cases, n = errors1[spans1[draw, 0] : spans1[draw, 1]], controls.size
-        _fill_shares(cases, controls, tie - gaps[draw], smooth1, through)
         if tie:
-            _fill_shares(cases, controls, -tie - gaps[draw], smooth1, under)
-        area = partial = best = 0.0
-        place, end = n - 1, n
-        while end > 0:  # through each run of tied controls, from the highest down
-            start = end - 1
-            while start > 0 and controls[end - 1] - controls[start - 1] <= tie:
-                start -= 1
-            low = 1 - through[end - 1]
-            high = 1 - under[start] if tie else low
-            first, size = (n - end) / n, (end - start) / n
-            area += size * (low + high) / 2
-            covered = min(max(width - first, 0.0), size)
-            partial += covered * (low + (high - low) * covered / size / 2)
-            index = low - first - smooth0 * 0.5 / n
-            if index > best + 1e-12:
-                best, place = index, end - 1
-            end = start
+            _fill_shares(cases, controls, -tie - gaps[draw], smooth1, passed, under)
+        _fill_shares(cases, controls, tie - gaps[draw], smooth1, passed, through)
+        missed, best, place, step = 0.0, 0.0, n - 1, 1 / n
+        for i in range(n):
+            missed += under[i] + through[i]
+            indices[i] = (i + 1 - 0.5 * smooth0) * step - through[i]
+        for i in range(n):
+            best = indices[i] if indices[i] > best else best
+        while best > _SAME_INDEX and indices[place] < best - _SAME_INDEX:
+            place -= 1
         # As in an empirical curve, the cut-off is the lowest case that is still positive.
-        cutoff, beyond = controls[place], round(through[place] * cases.size)
-        if not (smooth0 or smooth1) and beyond < cases.size:
-            cutoff = cases[beyond] + gaps[draw]
-        found[0, draw], found[1, draw], found[2, draw], found[3, draw] = area, partial, best, cutoff
+        cutoff = controls[place]
+        if not (smooth0 or smooth1) and passed[place] < cases.size:
+            cutoff = cases[passed[place]] + gaps[draw]
+        found[0, draw] = 1 - missed / (2 * n)
+        found[1, draw] = _partial_area(controls, under, through, tie, width)
+        found[2, draw], found[3, draw] = best, cutoff
     return found
 
 

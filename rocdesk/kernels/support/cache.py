@@ -145,6 +145,11 @@ class KernelCache(caching.FunctionCache):
         stamp = self._impl.locator.get_source_stamp()
         return _CheckedFiles(str(root / stamp), self._impl.filename_base, stamp)
 
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        """On macOS the triple ends in the system's release, which differs from the builder's."""
+        signature, (triple, *processor), code = super()._index_key(signature, codegen)
+        return signature, (triple.rstrip("0123456789."), *processor), code
+
     def _load_overload(self, signature: Any, context: Any) -> Any:
         if _SHIPPED:
             key = self._index_key(signature, context.codegen())

@@ -18,7 +18,7 @@ from rocdesk.data.samples.ties import large_ties
 # Scores beyond this many standard deviations are drawn in logarithmically.
 FENCE = 4.0
 # Scales whose misfit is within this of the best count as equally good; the gentlest wins.
-_MISFIT_ALLOWANCE = 0.02
+GENTLE_ALLOWANCE = 0.02
 # The same for a regression, whose stiff curves cannot make up for skewness that is left.
 CLOSE_ALLOWANCE = 0.0005
 
@@ -77,13 +77,13 @@ class Scale:
 
 
 def choose_scale(
-    pooled: Floats, censored: tuple[float, float] = (0.0, 0.0), allowance: float = _MISFIT_ALLOWANCE
+    pooled: Floats, censored: tuple[float, float] = (0.0, 0.0), allowance: float = GENTLE_ALLOWANCE
 ) -> Scale:
     """The gentlest member of the family that brings the central quantiles close to a normal's.
 
     The outer 2.5% on each side, and always the most extreme value, have no say. Nor have the
     `censored` shares of the values at the low and the high end. Once a bend is needed, a
-    smaller `allowance` makes it fit more closely.
+    smaller `allowance` makes it fit more closely. An infinite one only standardises.
     """
     outer = min(max(0.025, 1.5 / pooled.size), 0.25)
     low, high = (max(outer, share + 1 / pooled.size) for share in censored)
@@ -100,7 +100,9 @@ def choose_scale(
     shapes = np.arcsinh((quantiles - origins[:, None, None]) / widths[:, None])
     misfits = _misfit(shapes, normal)
     scale = Scale(float(median), float(span))
-    if _misfit((quantiles - median) / span, normal) > misfits.min() + _MISFIT_ALLOWANCE:
+    if _misfit((quantiles - median) / span, normal) > misfits.min() + max(
+        allowance, GENTLE_ALLOWANCE
+    ):
         # How unevenly each candidate stretches the data: the range of its log slope.
         stretch = np.ptp(np.log(np.hypot(quantiles - origins[:, None, None], widths[:, None])), 2)
         # Rounding keeps the choice between equal candidates from depending on the unit.
@@ -159,7 +161,10 @@ class Scored:
 
 
 def score_groups(
-    groups: Sequence[Floats], rescale: bool, censor: bool = False, closely: bool = False
+    groups: Sequence[Floats],
+    rescale: bool,
+    censor: bool = False,
+    allowance: float = GENTLE_ALLOWANCE,
 ) -> Scored:
     """If `censor`, a large tie at either end will be modelled as censored, and shapes no scale."""
     values, widths, tied = spread_ties(groups)
@@ -168,7 +173,7 @@ def score_groups(
         pooled = np.concatenate(groups)
         distinct, large = large_ties(groups)
         shares = [float(large[end] * np.mean(pooled == distinct[end])) for end in (0, -1)]
-    scale, allowance = Scale(), CLOSE_ALLOWANCE if closely else _MISFIT_ALLOWANCE
+    scale = Scale()
     if rescale:
         scale = choose_scale(np.concatenate(values), (shares[0], shares[1]), allowance)
     return Scored(values, [scale.scores(each) for each in values], scale, widths, tied)

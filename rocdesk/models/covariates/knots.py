@@ -3,9 +3,14 @@
 A cubic that will do for 200 subjects can miss by many standard errors with 20,000. A mixture then
 makes up for it with components that follow different curves, and mixes slowly among the ways of
 doing so.
+
+The curve that predicts best still has a bias of about half a standard error, which intervals do not
+allow for. So curves are undersmoothed (Hall, 1992): they get one knot more than the best.
 """
 
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -33,30 +38,38 @@ def _criterion(blocks: list[Floats], scores: Floats) -> float:
 
 
 def adapted(sample: CovariateSample, group: int, shape: Shape, scores: Floats) -> Shape:
-    """With the knots that the BIC prefers for each covariate in turn, if the shape `adapts`."""
+    """If the shape `adapts`: for each covariate, one knot more than the BIC prefers."""
     if not shape.adapts:
         return shape
     sample, kept = sample.thinned(_MOST_SUBJECTS)
     scores = scores[kept[group]]
     own = [each for each in sample.covariates if group in each.groups]
+    curved = [x for x in own if not x.levels and x.name not in shape.linear]
 
-    def rows(place: int, trial: Shape) -> Floats:
+    def with_knots(counts: Mapping[str, int]) -> Shape:
+        return replace(shape, knots_of={**shape.knots_of, **counts})
+
+    @cache
+    def rows(place: int, knots: int) -> Floats:
+        trial = with_knots({own[place].name: knots})
         return design(terms_of(own[place], sample, group, trial, True), sample.values[group])[1:]
 
-    blocks = [rows(place, shape) for place in range(len(own))]
-    best = _criterion(blocks, scores)
-    for place, covariate in enumerate(own):
-        if covariate.levels or covariate.name in shape.linear or best == np.inf:
-            continue
-        helped = 0
-        for knots in range(1, MOST_KNOTS + 1):
-            if knots > helped + _PATIENCE:
+    def criterion(counts: Mapping[str, int]) -> float:
+        try:
+            blocks = [rows(place, counts.get(x.name, 0)) for place, x in enumerate(own)]
+        except Refusal:
+            return np.inf
+        return _criterion(blocks, scores)
+
+    counts = {each.name: 0 for each in curved}
+    if (best := criterion(counts)) == np.inf:
+        return shape
+    for name in counts:
+        for knots in range(1, MOST_KNOTS):
+            if knots > counts[name] + _PATIENCE:
                 break
-            trial = replace(shape, knots_of={**shape.knots_of, covariate.name: knots})
-            try:
-                others = [*blocks[:place], rows(place, trial), *blocks[place + 1 :]]
-            except Refusal:
-                break
-            if (found := _criterion(others, scores)) < best:
-                shape, blocks, best, helped = trial, others, found, knots
-    return shape
+            if (found := criterion({**counts, name: knots})) < best:
+                counts[name], best = knots, found
+    for name in counts:
+        counts[name] += criterion({**counts, name: counts[name] + 1}) < np.inf
+    return with_knots(counts)

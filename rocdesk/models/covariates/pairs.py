@@ -193,7 +193,7 @@ class ShiftedPair:
 
     def curve(self) -> tuple[Floats, Floats]:
         cutoffs, heights = self._at_specificities(1 - INNER_FPR[::-1])
-        return heights[::-1], self._values(cutoffs[::-1, 0])
+        return np.ascontiguousarray(heights[::-1], np.float32), self._values(cutoffs[::-1, 0])
 
     def rule(self, focus: str, target: float) -> tuple[Floats, Floats]:
         if focus == "specificity":

@@ -16,6 +16,7 @@ from rocdesk.data.samples.covariates import CovariateSample
 from rocdesk.models.core.curves import INNER_FPR
 from rocdesk.models.covariates.conditional import Conditional
 from rocdesk.models.covariates.regression import design_of
+from rocdesk.models.ranks.resampling import redrawn_counts
 from rocdesk.task import Progress, batches, in_parallel
 
 # Beyond this many cases, the draws see as many, evenly spaced in the order of their placements.
@@ -64,11 +65,10 @@ class Placements:
         if not model.freedom:
             weights: Floats = rng.standard_gamma(each, below.shape)
         else:
-            weights = rng.multinomial(
-                self.scores.size, np.full(cases.size, 1 / cases.size), len(below)
-            )
+            counts = np.diff(np.arange(cases.size + 1) * self.scores.size // cases.size)
+            weights = redrawn_counts(counts, rng, len(below)).astype(float)
             if not draws.start:
-                weights[0] = 1
+                weights[0] = counts
         return Placed(cases, middle, anywhere, weights / weights.sum(axis=1, keepdims=True))
 
     def _sorted_cases(self) -> Integers:

@@ -21,7 +21,7 @@ from rocdesk.arrays import Floats
 from rocdesk.data.samples.covariates import CovariateSample
 from rocdesk.data.samples.two_groups import GROUP_NAMES
 from rocdesk.models.core.curves import PRIOR_DRAWS
-from rocdesk.models.core.scale import Scored, score_groups
+from rocdesk.models.core.scale import CLOSE_ALLOWANCE, Scored, score_groups
 from rocdesk.models.covariates import knots
 from rocdesk.models.covariates.conditional import Conditional, Point, subject_at
 from rocdesk.models.covariates.design import Shape, Term, design, extend_prior, terms_for
@@ -126,7 +126,7 @@ def fit(
 ) -> RegressionFit:
     settings, markers = model.settings, sample.pooled.groups
     scored = score_groups(
-        markers, settings.rescale and model.name != "linear", censor=True, closely=True
+        markers, settings.rescale and model.name != "linear", censor=True, allowance=CLOSE_ALLOWANCE
     )
     ties = find_ties(markers, scored)
     terms = fitted_terms(sample, model.shapes, scored.scores, settings.rescale, progress)

@@ -6,17 +6,18 @@ draw is the estimate, and the others are resamples.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.random import Generator
 
-from rocdesk.arrays import Floats, evenly_spaced
+from rocdesk.arrays import Floats
 from rocdesk.data.samples.covariates import CovariateSample
-from rocdesk.data.samples.terms import ranks
 from rocdesk.models.core.scale import Scale, score_groups
 from rocdesk.models.covariates.conditional import Conditional
-from rocdesk.models.covariates.design import Shape, terms_of
+from rocdesk.models.covariates.design import Shape
 from rocdesk.models.covariates.regression import check_scatter, design_of, fitted_terms
+from rocdesk.models.covariates.shift_scale import ALLOWANCES, MOST_JUDGED, first_suited, unevenness
 from rocdesk.models.covariates.shifted import Shifted
 from rocdesk.models.mixtures.draws import spans_of
 from rocdesk.task import Progress, in_parallel
@@ -25,9 +26,6 @@ REPLICATES = 1000
 # A larger group's resamples are drawn as this many quantiles of its residuals.
 MOST_RESAMPLED = 2000
 _MOST_IN_ESTIMATE = 20_000
-# The spread is said to vary at this rank correlation, if it is also this many standard errors.
-_UNEVEN, _PLAIN = 0.1, 3.0
-_MOST_KURTOSIS = 9.0  # that of an exponential distribution
 
 
 @dataclass(frozen=True)
@@ -40,55 +38,14 @@ class SemiparametricFit:
 
     def spread_varies(self, group: int) -> bool:
         """Whether the residuals' size goes with the fitted mean, against the model."""
-        return _unevenness(self.scores[group], self.fitted[group]) > 1
-
-
-def _unevenness(scores: Floats, fitted: Floats) -> float:
-    """The rank correlation of the residuals' size with the fitted mean, over its limit."""
-    some = evenly_spaced(scores.size, _MOST_IN_ESTIMATE)
-    residuals = (scores - fitted)[some]
-    sizes = np.abs(residuals - np.median(residuals))
-    correlation = abs(float(np.mean(ranks(sizes) * ranks(fitted[some].round(9)))))
-    return correlation / max(_UNEVEN, _PLAIN / some.size**0.5)
+        return unevenness(self.scores[group], self.fitted[group]) > 1
 
 
 def _scale(sample: CovariateSample) -> Scale:
-    """The raw one if it suits the model; or else a gentle or a close one, or the least unsuited.
-
-    A scale suits if lines leave residuals of even spread, without tails that would sway the fit.
-    """
-    sample = sample.thinned(_MOST_IN_ESTIMATE)[0]
-    markers, lines = sample.pooled.groups, Shape("line")
-    designs = [
-        design_of(
-            [
-                t
-                for x in sample.covariates
-                if g in x.groups
-                for t in terms_of(x, sample, g, lines, True)
-            ],
-            sample,
-            g,
-        )
-        for g in range(2)
-    ]
-
-    def faults(scale: Scale) -> float:
-        worst = 1.0
-        for values, rows in zip(markers, designs, strict=True):
-            scores = scale.scores(values)
-            fitted = np.linalg.lstsq(rows.T, scores)[0] @ rows
-            squares = ((scores - fitted) / (np.ptp(scores) or 1)) ** 2
-            kurtosis = np.mean(squares**2) / max(np.mean(squares) ** 2, 1e-300)
-            worst = max(worst, _unevenness(scores, fitted), kurtosis / _MOST_KURTOSIS)
-        return worst
-
-    if faults(Scale()) == 1:
-        return Scale()
-    return min(
-        [Scale(), *(score_groups(markers, True, closely=x).scale for x in (False, True))],
-        key=faults,
-    )
+    """The raw one, if it suits."""
+    markers = sample.thinned(MOST_JUDGED)[0].pooled.groups
+    bent = (score_groups(markers, True, allowance=each).scale for each in ALLOWANCES)
+    return first_suited(sample, chain([Scale()], bent))
 
 
 def _resampled(

@@ -47,14 +47,15 @@ class Shifted:
 
     def quantiles(self, levels: Floats, upwards: bool = False) -> Floats:
         """Of the errors, a column for each draw. `upwards` takes a flat stretch's upper end."""
-        starts, ends = self.spans.T
-        places = levels[:, None] * (ends - starts)
+        starts = self.spans[:, :1]
+        sizes, alike = np.unique(np.diff(self.spans)[:, 0], return_inverse=True)  # two at most
+        places, last = sizes[:, None] * levels, sizes[:, None] - 1
         if self.smooth:
-            places = (starts + places - 0.5).clip(starts, ends - 1.000001)
-            low = places.astype(int)
-            return self.errors[low] + (places - low) * (self.errors[low + 1] - self.errors[low])
+            whole, part = np.divmod((places - 0.5).clip(0, last - 1e-6), 1)
+            low = starts + whole.astype(int)[alike]
+            return (self.errors[low] + part[alike] * (self.errors[low + 1] - self.errors[low])).T
         whole = np.floor(places + 1e-9) if upwards else np.ceil(places - 1e-9) - 1
-        return self.errors[(starts + whole.astype(int)).clip(starts, ends - 1)]
+        return self.errors.take(starts + whole.clip(0, last).astype(int)[alike]).T
 
     def next_above(self, values: Floats, means: Floats) -> Floats:
         """The least value beyond each of a draw's column of `values`, or infinity."""
@@ -65,8 +66,8 @@ class Shifted:
 
     def cdfs_at(self, design: Floats, scores: Floats) -> Floats:
         """The one subject's distribution function, a column for each draw."""
-        shares = self.shares(self.sign * scores[None], self.means(design) - self.sign * self.tie).T
-        return shares if self.sign > 0 else 1 - shares
+        shares = self.shares(self.sign * scores[None], self.means(design) - self.sign * self.tie)
+        return np.ascontiguousarray((shares if self.sign > 0 else 1 - shares).T, np.float32)
 
     def chances(self, scores: Floats, design: Floats, censored: Floats) -> tuple[Floats, Floats]:
         """For each draw and subject: the chance of a lower score, and that of a tie."""

@@ -1,7 +1,7 @@
 """Polya tree regression (after Branscum, Johnson, Hanson and Gardner, 2008).
 
-It is the model without a gold standard, with every subject verified: in each group, a skewed
-normal score of the marker shifts with the covariates, and its errors follow a Polya tree.
+It is the model without a gold standard, with every subject verified: in each group, the
+marker shifts with the covariates, and its errors follow a Polya tree that is centred on a normal.
 """
 
 from collections.abc import Sequence
@@ -13,12 +13,13 @@ from rocdesk.arrays import Floats
 from rocdesk.data.samples.covariates import CovariateSample
 from rocdesk.data.samples.terms import Terms
 from rocdesk.data.samples.unverified import Unverified, Verdicts
-from rocdesk.kernels.polya.latent_status import LOCATION, LOG_SPREAD, RISK, Model
+from rocdesk.kernels.polya.latent_status import LOCATION, LOG_SPREAD, RISK, SKEW, Model
 from rocdesk.models.core.curves import DISTRIBUTION_DRAWS, PRIOR_DRAWS
 from rocdesk.models.core.scale import Scored, score_groups
 from rocdesk.models.covariates.conditional import Conditional, Point
 from rocdesk.models.covariates.design import Shape
 from rocdesk.models.covariates.regression import check_scatter, design_of, fitted_terms
+from rocdesk.models.covariates.shift_scale import ALLOWANCES, first_suited
 from rocdesk.models.covariates.tree_draws import TreeDraws
 from rocdesk.models.latent import model as latent
 from rocdesk.models.latent.model import LatentSettings
@@ -34,17 +35,28 @@ MOST_SUBJECTS = 20_000
 SETTINGS = LatentSettings(weight=latent.WEIGHT)
 _STEPS_PER_SPREAD, _STEPS = 8, (80, 600)
 _RESIDUAL_DRAWS = 200
+_PINNED = 1e8  # the precision of a prior that leaves a parameter no room
 
 
 @dataclass(frozen=True)
 class TreeRegression:
-    """`run` has the AUC at each watched point, and `prior` its draws before any data."""
+    """`run` has the AUC at each watched point."""
 
     model: Conditional
     scored: Scored
     run: Run
-    prior: Floats
-    bins: int
+    trees: Model
+
+    @property
+    def bins(self) -> int:
+        return self.trees.edges.size + 1
+
+    def prior_areas(self, points: Sequence[Point], seed: int) -> Floats:
+        drawn = latent.prior_points(self.trees, PRIOR_DRAWS, np.random.default_rng([seed, 1]))
+        model = _with_points(self.model, drawn, self.trees.leaves)
+        if not (model.ties and model.ties.is_tied):  # a prior reaches far beyond the data
+            model = replace(model, ties=Ties.none(np.sinh(np.linspace(-4, 4, 200))))
+        return np.array(list(map(model.auc, points)))
 
     def residuals(self, sample: CovariateSample, group: int) -> Floats:
         model, scores = self.model, self.scored.scores[group]
@@ -54,6 +66,13 @@ class TreeRegression:
             .chances(scores, design_of(model.terms[group], sample, group), model.censored(scores))
         )
         return quantile_residuals(below.mean(axis=0), mass.mean(axis=0))
+
+
+def _scored(sample: CovariateSample) -> Scored:
+    """On a standardised scale that is unbent, if that suits."""
+    found = [score_groups(sample.pooled.groups, True, True, x) for x in (np.inf, *ALLOWANCES)]
+    by_scale = {each.scale: each for each in found}
+    return by_scale[first_suited(sample, by_scale)]
 
 
 def _model(
@@ -67,6 +86,8 @@ def _model(
     everyone = Unverified("", 1, values, np.arange(values.size), None, status, *terms, 0)
     edges = latent.bin_edges(np.sort(values), scored.scale, latent.BINS, (1, 1))
     model = latent.binned_model(everyone, edges, settings)[0]
+    # That model's skew acts before the shift, which would change the errors' shape with the mean.
+    model.precisions[np.add(latent.class_starts(model), SKEW)] = _PINNED
     return model._replace(edges=scored.scale.scores(edges), order=0)
 
 
@@ -120,7 +141,7 @@ def fit(
     markers, schedule = sample.pooled.groups, settings.schedule
     if sample.pooled.size > MOST_SUBJECTS:
         raise Refusal("many-for-trees", subjects=sample.pooled.size, most=MOST_SUBJECTS)
-    scored = score_groups(markers, True, censor=True, closely=True)
+    scored = _scored(sample)
     terms = fitted_terms(sample, shapes, scored.scores, True, progress)
     designs = [design_of(terms[g], sample, g) for g in range(2)]
     check_scatter(sample, scored.scores, designs)
@@ -136,10 +157,5 @@ def fit(
     ]
     cost = COST_PER_CELL * (trees.counts.size + 200) + ties.edges.size * len(points)
     sampled = run_chains(chains, schedule, cost, DISTRIBUTION_DRAWS, progress, watch)
-    drawn = latent.prior_points(trees, PRIOR_DRAWS, np.random.default_rng([seed, 1]))
-    # A prior's distributions reach far beyond the data.
-    wide = ties if ties.is_tied else Ties.none(np.sinh(np.linspace(-4, 4, 200)))
-    before = _with_points(replace(model, ties=wide), drawn, trees.leaves)
-    prior, after = np.array(list(map(before.auc, points))), sampled.draws[0]
-    model = _with_points(model, after, trees.leaves)
-    return TreeRegression(model, scored, sampled.run, prior, trees.edges.size + 1)
+    model = _with_points(model, sampled.draws[0], trees.leaves)
+    return TreeRegression(model, scored, sampled.run, trees)

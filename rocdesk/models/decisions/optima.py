@@ -10,6 +10,7 @@ from rocdesk.kernels.resampling.weighted_curves import SAME_RATE
 from rocdesk.models.core.curve_draws import Curves
 from rocdesk.models.decisions.rules import MOST_RESAMPLED, Rules
 from rocdesk.models.intervals.normal import critical_value
+from rocdesk.models.intervals.separation import few_misclassified
 from rocdesk.task import Progress
 
 # Above rounding error, and below the smallest real difference among millions of subjects.
@@ -19,7 +20,6 @@ _REACH = 2.3
 # Skipping corners loses a fixed share of a standard error from the optimism. In groups this large
 # that is below the third decimal.
 _LARGE_GROUP, _MOST_IN_LARGE_GROUPS = 10_000, 300
-FEWEST_MISCLASSIFIED = 5
 
 
 @dataclass(frozen=True)
@@ -77,15 +77,6 @@ class Optimum:
     counted: bool = False
     replicated: Integers | None = None
     stood_in: bool = False
-
-
-def few_misclassified(wrong_shares: Iterable[float], sizes: Iterable[int]) -> bool:
-    """Whether the Bayesian bootstrap's interval of a cut-off between two groups is too narrow.
-
-    Its draws keep every subject, so their optima stay among those on the wrong side.
-    """
-    counts = (round(share * size) for share, size in zip(wrong_shares, sizes, strict=True))
-    return min(counts) < FEWEST_MISCLASSIFIED
 
 
 def _needs_resamples(rules: Rules, corner: int) -> bool:

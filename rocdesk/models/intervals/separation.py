@@ -1,11 +1,29 @@
 """Keeps a posterior from showing certainty where groups merely fail to overlap in the sample."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.models.intervals import scaled_score
 from rocdesk.models.intervals.scaled_score import Design
 from rocdesk.results.tree import Estimate
+
+FEWEST_MISCLASSIFIED = 5
+
+
+def few_misclassified(wrong_shares: Iterable[float], sizes: Iterable[int]) -> bool:
+    """Whether the Bayesian bootstrap's intervals are too narrow.
+
+    Its draws only reweight the subjects, so all of its doubt comes from those on the wrong side.
+    """
+    counts = (round(share * size) for share, size in zip(wrong_shares, sizes, strict=True))
+    return min(counts) < FEWEST_MISCLASSIFIED
+
+
+def few_out_of_order(area: Estimate, sizes: Iterable[int]) -> bool:
+    """The same for an area or a volume, which is a share of the smallest group."""
+    share = area.estimate or 0
+    return few_misclassified([min(share, 1 - share)], [min(sizes)])
 
 
 def is_certain(lower: float, upper: float, subjects: int) -> bool:

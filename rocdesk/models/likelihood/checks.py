@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import chdtr, fdtr
 
-from rocdesk.arrays import Floats
+from rocdesk.arrays import Floats, run_middles
 from rocdesk.kernels.likelihood import families, laws, replicates
 from rocdesk.kernels.likelihood.families import Summary
 from rocdesk.kernels.likelihood.laws import Law
@@ -26,15 +26,10 @@ def draw(law: Law, shares: Floats) -> Floats:
     return laws.quantiles(law, shares.ravel()).reshape(shares.shape)
 
 
-def _ranks(size: int, most: int) -> np.ndarray:
-    count = min(size, most)
-    return ((np.arange(count) + 0.5) * (size / count)).astype(int)
-
-
 def quantile_pairs(working: Working, group: int, law: Law) -> tuple[Floats, Floats]:
     """Fitted and observed quantiles, in the marker's units."""
     values = working.groups[group]
-    ranks = np.union1d(_ranks(values.size, _MOST_PLOTTED), [0, values.size - 1])
+    ranks = np.union1d(run_middles(values.size, _MOST_PLOTTED), [0, values.size - 1])
     fitted = laws.quantiles(law, (ranks + 0.5) / values.size)
     return working.to_marker(fitted), working.to_marker(values[ranks])
 
@@ -61,7 +56,7 @@ def _shape_differs(working: Working, profile: Profile, progress: Progress) -> bo
 
     The seed is fixed, so that the verdict belongs to the data. Sampling stops once it is certain.
     """
-    controls, cases = (g[None, _ranks(g.size, _MOST_TESTED)] for g in working.groups)
+    controls, cases = (g[None, run_middles(g.size, _MOST_TESTED)] for g in working.groups)
     observed = replicates.misfits(working.model, controls, cases)[0]
     rng, as_far = np.random.default_rng(0), 0
     for _ in range(_BOOTSTRAP_SAMPLES // _BATCH):

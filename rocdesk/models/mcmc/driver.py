@@ -18,7 +18,7 @@ FIRST_DRAWS = 4000
 MOST_DRAWS = 200_000
 _PREVIEW_DRAWS = 400
 # A large sample gives up sooner, after sweeping this many observations: a minute or two.
-_MOST_WORK = 1_500_000_000
+_MOST_WORK = 3_000_000_000
 _FEWEST_PER_CHAIN = 20
 # Observations swept by one kernel call, about 20 ms. Cancel takes effect between calls.
 _WORK_PER_CALL = 500_000

@@ -17,10 +17,12 @@ from rocdesk.models.core.curves import (
     Distribution,
     Fit,
     Grid,
+    Roc,
     closed_roc,
     posterior_curve,
 )
 from rocdesk.models.intervals.credible import posterior_estimate
+from rocdesk.models.intervals.separation import few_out_of_order
 from rocdesk.models.ranks import empirical
 from rocdesk.models.ranks.resampling import in_batches, redrawn_rates, seeded_calls
 from rocdesk.task import Progress, batches
@@ -50,7 +52,9 @@ def _distribution(values: Floats, grid: Grid, level: float) -> Distribution:
     return Distribution(Curve(x, shares[which], lower, upper))
 
 
-def fit(sample: TwoGroups, level: float, seed: int, progress: Progress, draws: int = DRAWS) -> Fit:
+def posterior(
+    sample: TwoGroups, level: float, seed: int, progress: Progress, draws: int = DRAWS
+) -> Fit:
     curve = empirical.segments(sample)
     controls, cases = _straight_runs(curve)
     calls = batches(draws, min(max(_SEGMENTS_PER_CALL // controls.size, 1), _MOST_DRAWS_PER_CALL))
@@ -90,3 +94,22 @@ def fit(sample: TwoGroups, level: float, seed: int, progress: Progress, draws: i
         auc_draws=areas,
         measured=measured,
     )
+
+
+def dependable(found: Fit, sample: TwoGroups, level: float) -> Fit:
+    """The `posterior`, with the empirical curve's limits where its own would be too narrow."""
+    if not few_out_of_order(found.auc, (each.size for each in sample.groups)):
+        return found
+    ranked, mean = empirical.fit(sample, level), found.roc.curve
+    heights = ranked.segments.sensitivity_at(mean.x)
+    lower, upper = empirical.band(ranked.segments, mean.x, heights, level)
+    band = Curve(
+        mean.x, mean.estimate, np.minimum(lower, mean.estimate), np.maximum(upper, mean.estimate)
+    )
+    return Fit(
+        ranked.auc, Roc(band, found.roc.cutoffs), ranked.distributions, auc_draws=found.auc_draws
+    )
+
+
+def fit(sample: TwoGroups, level: float, seed: int, progress: Progress) -> Fit:
+    return dependable(posterior(sample, level, seed, progress), sample, level)

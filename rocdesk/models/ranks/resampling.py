@@ -90,19 +90,23 @@ def in_batches(
     return np.concatenate(rows)
 
 
+def redrawn_counts(counts: Integers, rng: Generator, size: int) -> Integers:
+    """A row for each resample of the subjects, of whom each cell holds `counts`."""
+    n = int(counts.sum())
+    if n >= _SUBJECTS_PER_COUNT * counts.size:
+        return rng.multinomial(n, counts / n, size)
+    cells = np.repeat(np.arange(counts.size), counts).take(rng.integers(n, size=(size, n)))
+    cells += counts.size * np.arange(size)[:, None]
+    return np.bincount(cells.ravel(), minlength=size * counts.size).reshape(size, -1)
+
+
 def redrawn_rates(rates: Floats, n: int, bayesian: bool, rng: Generator, size: int) -> Floats:
     """A row for each replicate of the rising shares of `n` subjects, which end at 1."""
     counts = np.rint(np.diff(rates, prepend=0) * n).astype(int)
     used = counts[counts > 0]
-    weights: Floats | Integers
-    if bayesian:
-        weights = rng.standard_gamma(used, (size, used.size))
-    elif n < _SUBJECTS_PER_COUNT * used.size:
-        cells = np.repeat(np.arange(used.size), used).take(rng.integers(n, size=(size, n)))
-        cells += used.size * np.arange(size)[:, None]
-        weights = np.bincount(cells.ravel(), minlength=size * used.size).reshape(size, -1)
-    else:
-        weights = rng.multinomial(n, used / n, size)
+    weights = (
+        rng.standard_gamma(used, (size, used.size)) if bayesian else redrawn_counts(used, rng, size)
+    )
     running, drawn = weights.cumsum(axis=1), np.zeros((size, used.size + 1))
     np.divide(running, running[:, -1:], out=drawn[:, 1:])
     return drawn.take(np.cumsum(counts > 0), axis=1)

@@ -12,8 +12,8 @@ from rocdesk.data.samples.classes import ThreeClasses
 from rocdesk.models.core.curves import DISTRIBUTION_DRAWS
 from rocdesk.models.core.polygons import closed
 from rocdesk.models.core.scale import spread_ties
-from rocdesk.models.decisions.optima import few_misclassified
 from rocdesk.models.intervals.credible import posterior_estimate
+from rocdesk.models.intervals.separation import few_misclassified, few_out_of_order
 from rocdesk.models.mcmc.driver import Watch, unwatched
 from rocdesk.models.mcmc.estimates import chain_estimate
 from rocdesk.models.parametric import binormal
@@ -169,15 +169,23 @@ def _reweighted(
         return _replicate(shares, turns, optima[0], draw, draws, seed, progress)
 
     found = replicates(bayesian)
-    if bayesian:
-        fit = SurfaceFit(shares, *_credible(shares, found, level), optima, found)
-        doubted = _doubted_cutoffs(shares, optima[0], sample)
-        return _with_resampled_cutoffs(fit, doubted, replicates(False)) if any(doubted) else fit
     progress.check()
     areas = [empirical.area_estimate(empirical.segments(sample.pair(*p)), level) for p in PAIRS]
     progress.check()
     volume = surface.volume_estimate(shares, sample, level)
-    return SurfaceFit(shares, volume, areas, optima, found, cutoff_intervals=("confidence",) * 2)
+    if not bayesian:
+        return SurfaceFit(
+            shares, volume, areas, optima, found, cutoff_intervals=("confidence",) * 2
+        )
+    own_volume, own_areas = _credible(shares, found, level)
+    volume = volume if few_out_of_order(volume, sample.sizes) else own_volume
+    areas = [
+        ranked if few_out_of_order(ranked, (sample.sizes[k] for k in pair)) else own
+        for ranked, own, pair in zip(areas, own_areas, PAIRS, strict=True)
+    ]
+    fit = SurfaceFit(shares, volume, areas, optima, found)
+    doubted = _doubted_cutoffs(shares, optima[0], sample)
+    return _with_resampled_cutoffs(fit, doubted, replicates(False)) if any(doubted) else fit
 
 
 def fit_empirical(

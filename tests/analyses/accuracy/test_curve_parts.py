@@ -5,10 +5,11 @@ from hypothesis import strategies as st
 from scipy import integrate, stats
 
 from rocdesk.errors import InputError
-from rocdesk.models.core import bands
+from rocdesk.models.core import bands, curve_draws
 from rocdesk.models.core.curve_draws import Curves
 from rocdesk.models.core.spans import Span
-from rocdesk.models.ranks import empirical, partial
+from rocdesk.models.ranks import bayesian_bootstrap, empirical, partial
+from rocdesk.task import Progress
 from tests.support.analyses import (
     POOLED,
     analyse_groups,
@@ -92,9 +93,8 @@ def test_a_partial_area_at_the_end_of_a_posterior_curve(groups, span):
     )
     rates = (each.cumsum(axis=1) / each.sum(axis=1, keepdims=True) for each in weights)
     exact = Curves(*rates).areas(span) / span.width
-    found = analyse_groups(
-        "bayesian-bootstrap", *groups, min_specificity=span.low, max_specificity=span.high
-    ).estimates["pauc_normalised"]
+    fit = bayesian_bootstrap.posterior(sample_of(*groups), 0.95, 1, Progress())
+    found = curve_draws.summary(fit, lambda curves: curves.areas(span) / span.width, 0.95)
     error = exact.std() * np.sqrt(1 / 5000 + 1 / 20_000)
     assert found.estimate == pytest.approx(exact.mean(), abs=4 * error)
 

@@ -143,6 +143,23 @@ def test_recovers_a_known_nonlinear_truth(model, sign):
     assert adjusted.y[20:] == pytest.approx(heights[20:], abs=0.03)
 
 
+def test_a_curve_gets_a_spare_knot_unless_the_subjects_are_too_few():
+    """Both means are lines. With 45 subjects, five coefficients would have under ten each."""
+    frame = frame_of(cases=CONTROLS + 1).iloc[: N + 45]
+    terms = quick(frame, at="0.5").details["terms"]
+    assert "with 1 interior" in terms["controls"] and "with 0 interior" in terms["cases"]
+
+
+def test_a_tree_regression_shifts_skewed_errors_as_they_are():
+    """Gumbel errors differ by a logistic variable, so the AUC is the same at every x."""
+    errors = stats.gumbel_r.ppf(stats.norm.cdf(NOISE), scale=0.8)
+    frame = frame_of(0.3 * X + errors, 0.3 * X + 1 + errors)
+    result = quick(frame, model="polya-tree", at="1,9")
+    low, high = (result.estimates[f"auc[x={x}]"] for x in (1, 9))
+    assert low.estimate == pytest.approx(high.estimate, abs=0.01)
+    assert abs(low.estimate - stats.logistic.cdf(1, scale=0.8)) < low.standard_error
+
+
 def test_knots_are_added_where_a_cubic_would_miss():
     """A plain cubic is off by many standard errors in a sample of this size."""
     rng, status = np.random.default_rng(2), np.arange(6000) % 2
@@ -154,7 +171,7 @@ def test_knots_are_added_where_a_cubic_would_miss():
     )
     adapted, cubic = (quick(frame, at="4.7", knots=knots) for knots in (None, 0))
     assert (
-        "with 0 interior" in adapted.details["terms"]["controls"] and "Schwarz" in adapted.methods
+        "with 1 interior" in adapted.details["terms"]["controls"] and "Schwarz" in adapted.methods
     )
     errors = [
         abs(x.estimate - truth) / x.standard_error

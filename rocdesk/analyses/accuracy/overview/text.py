@@ -6,6 +6,7 @@ from rocdesk.analyses.accuracy.overview.findings import CORRECTED, Finding, Subg
 from rocdesk.analyses.accuracy.overview.options import Options, Study
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.writeup import paragraph
+from rocdesk.analyses.shared.cautions import FEW_OUT_OF_ORDER
 from rocdesk.analyses.shared.rules import optimal, sentences, source
 from rocdesk.analyses.shared.rules.tables import RATES, rate_text
 from rocdesk.analyses.shared.sentences import empirical
@@ -59,9 +60,11 @@ def _curves(findings: Sequence[Finding], options: Options) -> str:
     if options.method == "empirical":
         return empirical.ESTIMATED
     if options.bayesian_weights:
-        return (
+        return paragraph(
             f"The {writeup.AUC} was estimated by the Bayesian bootstrap (Rubin, 1981; Gu et al., "
-            "2008), as a posterior mean with its equal-tailed credible interval."
+            "2008), as a posterior mean with its equal-tailed credible interval.",
+            any(each.estimates["auc"].interval == "confidence" for each in findings)
+            and FEW_OUT_OF_ORDER,
         )
     # Each marker's model has its own scale and length of run.
     models = {each.label: source.methods(each.rules) for each in findings}

@@ -25,7 +25,7 @@ from rocdesk.models.covariates.trees import SETTINGS, TreeRegression
 from rocdesk.results.tree import Estimate, Section, Table
 from rocdesk.task import Progress
 
-_PARAMETERS = ("location", "log spread", "skew", "marker slope")
+_PARAMETERS = ("location", "log spread", "marker slope")
 _BRANCHES = f"Beta(c j², c j²), c = {SETTINGS.weight:g}, to level {SETTINGS.levels}"
 
 
@@ -33,8 +33,9 @@ def _settings(found: TreeRegression, options: Options) -> str:
     return paragraph(
         f"The marker was {scale.transformed(found.scored.scale)} and grouped into {found.bins} "
         "intervals, of which the outer two were open. The basis of each term was standardised.",
-        f"Each tree had a smoothed density and a median of zero, and its branches at level j were "
-        f"{_BRANCHES}. Each group's location, log spread, skew and slopes had "
+        f"Each tree was centred on a normal, had a smoothed density and a median of zero, and its "
+        f"branches at level j were "
+        f"{_BRANCHES}. Each group's location, log spread and slopes had "
         f"{series(map(normal_text, _PARAMETERS))} priors.",
         f"This form of the model is {OWN}.",
         sampling.methods(found.run, options, "Hamiltonian Monte Carlo"),
@@ -71,7 +72,11 @@ def fit(model: Model, points: Points, options: Options, progress: Progress) -> F
             sampling.checked(run, fitted.watched_names(points))
             + residual_check(of_groups([found.residuals(sample, g) for g in range(2)]), level)
             + prior_checks(
-                options, areas, either_way(found.prior), tree_checks.loosening(refit), progress
+                options,
+                areas,
+                either_way(found.prior_areas(watched, seed)),
+                tree_checks.loosening(refit),
+                progress,
             )
             + Checked([_model_section(found, options)], details=scale.details(found.scored.scale))
         )

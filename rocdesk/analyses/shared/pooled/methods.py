@@ -107,7 +107,7 @@ def rehearse() -> None:
     """Any of them may overlay the others, so they rehearse together."""
     resampling.rehearse()
     two_groups.rehearse()
-    bayesian_bootstrap.fit(_FEW, 0.95, 1, Progress(), draws=20)
+    bayesian_bootstrap.posterior(_FEW, 0.95, 1, Progress(), draws=20)
     for sampler in SWEEPS:
         rehearse_mixture(sampler)
 

@@ -37,7 +37,10 @@ def for_display(fit: Fit, sample: TwoGroups, curve: empirical.Segments, options:
     if isinstance(fit, empirical.EmpiricalFit):
         return replace(fit, auc=options.area(fit.auc))
     roc = empirical.attainable(fit.roc, curve)
-    auc = fit.auc if fit.at_bound else without_false_certainty(fit.auc, sample)
+    if fit.auc.interval == "confidence":  # the empirical area, standing in
+        auc = options.area(fit.auc)
+    else:
+        auc = fit.auc if fit.at_bound else without_false_certainty(fit.auc, sample)
     return replace(fit, auc=auc, roc=roc)
 
 

@@ -6,8 +6,8 @@ from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.interval_methods import OWN
 from rocdesk.analyses.shared.rules.tables import MEASURES, OVERALL
 from rocdesk.data.text.lists import series
-from rocdesk.models.decisions.optima import FEWEST_MISCLASSIFIED
 from rocdesk.models.intervals.proportions import COHORT, Prevalence
+from rocdesk.models.intervals.separation import FEWEST_MISCLASSIFIED
 from rocdesk.results import formats
 from rocdesk.results.tree import Estimate
 
