@@ -2,11 +2,11 @@
 
 import io
 import sys
-from pathlib import Path
 
 from rocdesk import runtime
+from rocdesk.paths import user_path
 
-_COMMANDS = ("list", "show", "run", "report")
+_COMMANDS = ("list", "show", "run", "report", "details")
 
 
 def main() -> int:
@@ -17,13 +17,14 @@ def main() -> int:
 
         runtime.for_command_line()
         # Column names may be in any script, whatever the console's code page.
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         return cli.main(arguments)
 
     from ui.shell import application
 
-    return application.run(Path(arguments[0]) if arguments else None)
+    return application.run(user_path(arguments[0]) if arguments else None)
 
 
 if __name__ == "__main__":

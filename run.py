@@ -5,6 +5,7 @@ python run.py test [ARGS]  run the tests; with --no-skips, also those that need 
 python run.py check        run ruff, mypy and the import contracts
 python run.py bundle       build this system's installers in dist/
 python run.py smoke        check what `bundle` built
+python run.py wine         on Debian, build and check the Windows installer under Wine
 python run.py ARGS         the same as `rocdesk ARGS`
 """
 
@@ -46,6 +47,12 @@ BUNDLE_TOOLS = {
     "Xvfb": "xvfb",
     "xz": "xz-utils",
 }
+WINE_TOOLS = {
+    "makensis": "nsis",
+    "wine": "wine",
+    "/usr/lib/wine/wine64": "wine64",
+    "x86_64-w64-mingw32-gcc": "gcc-mingw-w64-x86-64-win32",
+}
 # The programs and fonts against which tests check our files. Without one, its tests are skipped.
 TEST_TOOLS = {
     "Rscript": "r-base-core",
@@ -74,7 +81,7 @@ def install_system_packages(wanted: dict[str, str]) -> None:
     missing = {name: package for name, package in wanted.items() if not is_installed(name)}
     if not missing:
         return
-    if os.geteuid() != 0 or not shutil.which("apt-get"):
+    if sys.platform != "linux" or os.geteuid() != 0 or not shutil.which("apt-get"):
         sys.exit(
             f"These are missing from the system: {', '.join(missing)}.\n"
             f"On Debian or Ubuntu: sudo apt-get install {' '.join(missing.values())}"
@@ -101,10 +108,10 @@ def main() -> None:
         sys.exit("rocdesk needs Python 3.11 or later.")
     arguments = sys.argv[1:]
     task = arguments[0] if arguments else ""
-    for_installers = task in ("bundle", "smoke")
+    for_installers = task in ("bundle", "smoke", "wine")
     if sys.platform == "linux":
         tools = BUNDLE_TOOLS if for_installers else TEST_TOOLS if "--no-skips" in arguments else {}
-        install_system_packages(QT_LIBRARIES | tools)
+        install_system_packages(QT_LIBRARIES | tools | (WINE_TOOLS if task == "wine" else {}))
     install_packages(for_development=for_installers or task in ("test", "check"))
     if task == "test":
         os.chdir(ROOT)

@@ -1,4 +1,4 @@
-"""Builds the one-folder bundle in dist/, and from it this system's installers."""
+"""Builds the one-folder bundle in build/, and from it this system's installers in dist/."""
 
 import argparse
 import os
@@ -9,7 +9,7 @@ from PIL import Image
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from product import BUILD, COMPILED, DIST, ICONS, MOST_BYTES, PACKAGING
+from product import BUILD, COMPILED, DIST, ICONS, PACKAGING, check_sizes
 from rocdesk.kernels.support.processors import numba_settings, runnable_targets
 from rocdesk.resources import ICON
 from stranger import SYSTEM
@@ -50,13 +50,13 @@ def main() -> None:
     draw_icons()
     compile_kernels()
     freeze = [sys.executable, "-m", "PyInstaller", "--noconfirm", "--log-level", "WARN"]
-    places = ["--workpath", str(BUILD / "pyinstaller"), "--distpath", str(DIST)]
-    subprocess.run([*freeze, *places, PACKAGING / "rocdesk.spec"], check=True)
-    for path in [] if arguments.folder_only else SYSTEM.build():
-        size = path.stat().st_size
-        print(f"{path}: {size / 1e6:.0f} MB")
-        if size > MOST_BYTES:
-            sys.exit(f"A download must stay under {MOST_BYTES / 1e6:.0f} MB.")
+    places = ["--workpath", str(BUILD / "pyinstaller"), "--distpath", str(BUILD)]
+    # The installer's own compression does twice as well on modules that are not compressed yet.
+    settings = os.environ | {"PYINSTALLER_ZLIB_COMPRESSION_LEVEL": "0"}
+    subprocess.run([*freeze, *places, PACKAGING / "rocdesk.spec"], env=settings, check=True)
+    DIST.mkdir(exist_ok=True)
+    if not arguments.folder_only:
+        check_sizes(SYSTEM.build())
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import os
 import runpy
 import sys
+import traceback
 
 import platformdirs
 
@@ -32,6 +33,12 @@ match sys.argv[1:]:
         if module == "window_check":
             runtime.before_imports()  # it starts the window as `main` does
         sys.argv[1:] = arguments
-        runpy.run_module(module, run_name="__main__")
+        try:
+            runpy.run_module(module, run_name="__main__")
+        except SystemExit:
+            raise
+        except BaseException:  # PyInstaller would show a dialog, while the parent waits
+            traceback.print_exc()
+            sys.exit(1)
     case _:
         sys.exit(main.main())

@@ -13,7 +13,7 @@ from product import BUILD, BUNDLE, DESCRIPTION, PACKAGING, download
 from rocdesk import __version__
 from rocdesk.resources import ICON
 
-DEB, ARCHIVE = download(".deb"), download(".tar.xz")
+DEB, ARCHIVE = download("linux", ".deb"), download("linux", ".tar.xz")
 # Libraries that a desktop may lack, or have under another name. The rest must be the system's
 # own, which match its drivers, fonts and keyboard tables.
 _CARRIED = re.compile(
@@ -21,7 +21,6 @@ _CARRIED = re.compile(
 )
 # These come with 75 MB of symbols. Stripping can break those that their makers patched.
 _STRIPPED = re.compile(r"/(fontTools|kiwisolver|lib-dynload|libpython|llvmlite|pyreadstat|typst)")
-_XZ_LEVEL = 1  # level 3 takes four times as long, and saves a twentieth
 
 
 def _output(*command: str | Path) -> str:
@@ -95,7 +94,7 @@ def _build_package() -> None:
     (root / "DEBIAN").mkdir()
     (root / "DEBIAN/control").write_text("".join(f"{k}: {v}\n" for k, v in fields.items()))
     _output("chmod", "-R", "u=rwX,go=rX", root)
-    _output("dpkg-deb", "--root-owner-group", "-Zxz", f"-z{_XZ_LEVEL}", "--build", root, DEB)
+    _output("dpkg-deb", "--root-owner-group", "-Zxz", "-z9", "--build", root, DEB)
 
 
 def build() -> list[Path]:
@@ -103,7 +102,7 @@ def build() -> list[Path]:
     _output("strip", "--strip-unneeded", *heavy)
     _build_package()
     owner = ["--owner=0", "--group=0", "--sort=name"]
-    _output("tar", *owner, f"-Ixz -T0 -{_XZ_LEVEL}", "-cf", ARCHIVE, "-C", BUNDLE.parent, "rocdesk")
+    _output("tar", *owner, "-Ixz -T0 -9", "-cf", ARCHIVE, "-C", BUNDLE.parent, "rocdesk")
     return [DEB, ARCHIVE]
 
 

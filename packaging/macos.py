@@ -6,13 +6,14 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from product import BUILD, DIST, download
+from product import BUILD, download
 from rocdesk import __version__
 
-APP, IMAGE = DIST / "rocdesk.app", download(".dmg")
+APP, IMAGE = BUILD / "rocdesk.app", download("macos", ".dmg")
 IDENTIFIER = "org.rocdesk.rocdesk"
 PROPERTIES = {
     "CFBundleVersion": __version__,
+    "LSMinimumSystemVersion": "14.0",  # that of the wheels of Qt, NumPy and SciPy
     "NSHighResolutionCapable": True,
     "CFBundleDocumentTypes": [
         {

@@ -1,6 +1,7 @@
 """What is built, and where."""
 
 import platform
+import sys
 import tomllib
 from pathlib import Path
 
@@ -8,17 +9,25 @@ from rocdesk import __version__
 
 PACKAGING = Path(__file__).resolve().parent
 ROOT = PACKAGING.parent
-BUILD, DIST = ROOT / "build", ROOT / "dist"
+BUILD, DIST = ROOT / "build" / sys.platform, ROOT / "dist"
 COMPILED, ICONS, LICENCES = BUILD / "compiled", BUILD / "icons", BUILD / "licences"
-BUNDLE = DIST / "rocdesk"
+BUNDLE = BUILD / "rocdesk"
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
 DESCRIPTION = PYPROJECT["project"]["description"]
-MOST_BYTES = 200e6
+_MOST_BYTES = 160e6
 
 
-def download(ending: str) -> Path:
-    system = platform.system().lower().replace("darwin", "macos")
-    return DIST / f"rocdesk-{__version__}-{system}-{platform.machine().lower()}{ending}"
+def download(system: str, ending: str) -> Path:
+    machine = platform.machine().lower().replace("amd64", "x86_64")
+    return DIST / f"rocdesk-{__version__}-{system}-{machine}{ending}"
+
+
+def check_sizes(downloads: list[Path]) -> None:
+    for path in downloads:
+        size = path.stat().st_size
+        print(f"{path}: {size / 1e6:.0f} MB")
+        if size > _MOST_BYTES:
+            sys.exit(f"A download must stay under {_MOST_BYTES / 1e6:.0f} MB.")
 
 
 def data_files() -> list[tuple[Path, Path]]:

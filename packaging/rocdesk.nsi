@@ -1,6 +1,6 @@
-; The per-user Windows installer. windows.py defines VERSION, BUNDLE, ICON, WINDOW and OUT.
+; The per-user Windows installer. windows.py defines VERSION, BUNDLE, ICON, WINDOW, OUT and STUB.
 
-Unicode true
+Target ${STUB}-unicode
 ManifestDPIAware true
 RequestExecutionLevel user
 SetCompressor /SOLID lzma

@@ -17,14 +17,18 @@ from rocdesk import __version__
 
 UNUSED_MODULES = [
     *("PySide6.QtNetwork", "PySide6.QtUiTools", "PySide6.QtDBus"),
-    *("matplotlib.pyplot", "scipy.io", "scipy.signal"),
-    *("numba.np.ufunc.omppool", "numba.np.ufunc.tbbpool"),
-    *("PIL._avif", "curses", "readline", "sqlite3", "ssl", "tkinter"),
+    *("matplotlib.pyplot", "contourpy", "scipy.io", "scipy.signal"),
+    *("numba.cuda", "numba.np.ufunc.omppool", "numba.np.ufunc.tbbpool", "numba.pycc"),
+    *("lxml.objectify", "lxml.html.diff", "lxml.html._difflib", "lxml.isoschematron", "lxml.sax"),
+    *("PIL._avif", "PIL._imagingcms", "PIL._webp"),
+    *("curses", "pydoc_data", "readline", "sqlite3", "ssl", "tkinter"),
 ]
 UNUSED_FILES = re.compile(
     r"PySide6/(Qt/)?(translations|plugins/(egldevice|generic|network|tls|wayland-graphics|xcbglint))"
-    r"|q(gtk3|vnc|eglfs|linuxfb|minimal|vkkhr|pdf|tvirtualkeyboard)[^/]*\.(so|dll|dylib)"
-    r"|Qt6?(Network|EglF|Qml|Quick|Pdf|VirtualKeyboard)|opengl32sw|mpl-data/sample_data"
+    r"|q(gtk3|vnc|eglfs|linuxfb|minimal|vkkhr|pdf|tvirtualkeyboard|direct2d)[^/]*\.(so|dll|dylib)"
+    r"|imageformats/(lib)?q(gif|icns|jpeg|tga|tiff|wbmp|webp)"
+    r"|Qt6?(Network|EglF|Qml|Quick|Pdf|VirtualKeyboard)|opengl32sw|lxml/includes/"
+    r"|mpl-data/(images|sample_data)"
 )
 
 analysis = Analysis(

@@ -17,7 +17,8 @@ import pandas as pd
 import pyreadstat
 import rdata
 
-from product import ROOT
+import mishaps
+from product import BUILD, ROOT
 from rocdesk import manual
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.report import export
@@ -103,12 +104,14 @@ def check_window(user: Stranger, home: Path) -> None:
     project = home / "study.rocdesk"
     _run_example(user, home, "dpm", "--save", project, "--draws-csv", home / "draws.csv")
     user.use_window(home, project)
+    shutil.copy(home / "window.png", BUILD)
     figures = [f"figure.{format}" for format in drawing.FORMATS]
     _expect_files(*(home / name for name in (*figures, "draws.csv", "data.csv", "data.xlsx")))
 
 
 CHECKS: dict[str, Callable[[Stranger, Path], None]] = {
     "window": check_window,
+    **{each.__name__.replace("_", "-"): each for each in mishaps.CHECKS},
     **{suffix: partial(check_reader, suffix) for suffix in _WRITERS},
     **{name: partial(check_analysis, name) for name in ANALYSES},
 }
@@ -127,6 +130,8 @@ def passes(user: Stranger, name: str) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"only these of: {', '.join(CHECKS)}")
+    assert isinstance(sys.stdout, io.TextIOWrapper)
+    sys.stdout.reconfigure(encoding="utf-8")  # a failure quotes paths and output in any script
     names = parser.parse_args().names or CHECKS
     with fresh_install() as user, ThreadPoolExecutor(os.cpu_count()) as pool:
         outcomes = list(pool.map(partial(passes, user), names))

@@ -20,7 +20,8 @@ import windows
 SYSTEM = {"linux": linux, "darwin": macos, "win32": windows}[sys.platform]
 _NOBODY = 65534
 _IS_ROOT = sys.platform != "win32" and os.geteuid() == 0
-_PATIENCE_SECONDS = 600
+_PATIENCE_SECONDS = 300
+_TRACE = "compilation.json"
 
 
 class Failure(Exception):
@@ -30,9 +31,20 @@ class Failure(Exception):
 @contextlib.contextmanager
 def _screen() -> Iterator[dict[str, str]]:
     """The settings that give a program a screen; on Linux, a virtual one of its own."""
-    if sys.platform != "linux":
+    if sys.platform == "win32":
+        import desktop
+
+        with desktop.without_intruders():
+            yield {}
+    elif sys.platform == "darwin":
         yield {}
-        return
+    else:
+        with virtual_screen() as settings:
+            yield settings
+
+
+@contextlib.contextmanager
+def virtual_screen() -> Iterator[dict[str, str]]:
     command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1366x768x24"]
     with subprocess.Popen([*command, "-noreset"], stdout=subprocess.PIPE, text=True) as server:
         try:
@@ -50,41 +62,70 @@ class Stranger:
     screen: dict[str, str]
 
     def new_home(self) -> Path:
-        home = Path(tempfile.mkdtemp(prefix="Zoë's home ", dir=self.scratch))
-        if _IS_ROOT:
-            shutil.chown(home, _NOBODY, _NOBODY)
-        return home
+        return self.own(Path(tempfile.mkdtemp(prefix="Zoë's home ", dir=self.scratch)))
 
-    def run(self, home: Path, *arguments: str | Path, program: Path | None = None) -> str:
-        """Its output. It fails on an error, a Python warning or any compilation."""
-        trace = home / "compilation.json"
+    @staticmethod
+    def own(folder: Path) -> Path:
+        if _IS_ROOT:
+            shutil.chown(folder, _NOBODY, _NOBODY)
+        return folder
+
+    def start(
+        self,
+        home: Path,
+        *arguments: str | Path,
+        program: Path | None = None,
+        language: str = "C.UTF-8",
+    ) -> subprocess.Popen[str]:
         settings = {
             **{name: os.environ[name] for name in ("SYSTEMROOT", "WINDIR") if name in os.environ},
             **dict.fromkeys(("PATH", "HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(home)),
             **self.screen,
-            "LANG": "C.UTF-8",
+            "LANG": language,
             "ROCDESK_CACHE": str(home / "kernels"),
             "ROCDESK_STATE": str(home / "state"),
-            "NUMBA_CHROME_TRACE": str(trace),
+            "NUMBA_CHROME_TRACE": str(home / _TRACE),
         }
-        user: dict[str, Any] = {"user": _NOBODY, "group": _NOBODY, "extra_groups": []}
-        finished = subprocess.run(
+        how: dict[str, Any] = {}
+        if sys.platform == "win32":  # a console of its own, which is not shown
+            how = {"creationflags": subprocess.CREATE_NO_WINDOW}
+        elif _IS_ROOT:
+            how = {"user": _NOBODY, "group": _NOBODY, "extra_groups": []}
+        return subprocess.Popen(
             [program or self.command_line, *arguments],
             cwd=self.command_line.parent,
             env=settings,
             stdin=subprocess.DEVNULL,
-            capture_output=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
             encoding="utf-8",
             errors="replace",
-            timeout=_PATIENCE_SECONDS,
-            **(user if _IS_ROOT else {}),
+            **how,
         )
-        if finished.returncode or "Warning: " in finished.stderr or "Traceback" in finished.stderr:
-            raise Failure(f"exit status {finished.returncode}\n{finished.stderr}")
+
+    def outputs(
+        self, home: Path, *arguments: str | Path, status: int = 0, **how: Any
+    ) -> tuple[str, str]:
+        """What it prints, and what it complains of. It fails on any other exit `status`."""
+        with self.start(home, *arguments, **how) as process:
+            try:
+                printed, complaint = process.communicate(timeout=_PATIENCE_SECONDS)
+            finally:
+                process.kill()
+        if process.returncode != status:
+            raise Failure(f"exit status {process.returncode}\n{complaint}")
+        return printed, complaint
+
+    def run(self, home: Path, *arguments: str | Path, **how: Any) -> str:
+        """Its output. It fails on an error, a Python warning or any compilation."""
+        printed, complaint = self.outputs(home, *arguments, **how)
+        if "Warning: " in complaint or "Traceback" in complaint:
+            raise Failure(complaint)
+        trace = home / _TRACE
         if (home / "kernels").exists() or (trace.exists() and "run_pass" in trace.read_text()):
-            compiled = sorted(path.stem for path in home.glob("kernels/*/*.nbi"))
+            compiled = sorted(path.stem for path in home.glob("kernels/*/*/*.nbi"))
             raise Failure(f"it compiled what no `rehearse` calls: {', '.join(compiled)}")
-        return finished.stdout
+        return printed
 
     def use_window(self, home: Path, *project: Path) -> dict[str, tuple[float, float]]:
         """Wall and CPU seconds from the start until it is "ready", and to its first "result"."""
@@ -96,7 +137,8 @@ class Stranger:
 
 @contextlib.contextmanager
 def fresh_install() -> Iterator[Stranger]:
-    with tempfile.TemporaryDirectory() as name:
+    """The program and the homes lie in a folder whose name fits no legacy code page."""
+    with tempfile.TemporaryDirectory(prefix="Ζωή 李 ") as name:
         scratch = Path(name).resolve()
         scratch.chmod(0o755)
         (folder := scratch / "installed here").mkdir()

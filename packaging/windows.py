@@ -11,7 +11,7 @@ from packaging.version import Version
 from product import BUNDLE, ICONS, PACKAGING, download
 from rocdesk import __version__
 
-SETUP = download("-setup.exe")
+SETUP = download("windows", "-setup.exe")
 WINDOW = "rocdesk-window"
 
 
@@ -35,11 +35,12 @@ def version_resource(name: str) -> object:
 
 
 def build(
-    bundle: Path = BUNDLE, icon: Path = ICONS / "rocdesk.ico", to: Path = SETUP
+    bundle: Path = BUNDLE, icon: Path = ICONS / "rocdesk.ico", to: Path = SETUP, stub: str = "x86"
 ) -> list[Path]:
+    """`stub` is the installer's own processor. NSIS for Windows comes with no other."""
     compiler = shutil.which("makensis") or r"C:\Program Files (x86)\NSIS\makensis.exe"
     values = {"VERSION": __version__, "BUNDLE": bundle, "ICON": icon, "WINDOW": WINDOW, "OUT": to}
-    defined = [f"-D{name}={value}" for name, value in values.items()]
+    defined = [f"-D{name}={value}" for name, value in (values | {"STUB": stub}).items()]
     subprocess.run([compiler, "-V2", "-WX", *defined, PACKAGING / "rocdesk.nsi"], check=True)
     return [to]
 
@@ -55,3 +56,8 @@ def installed(folder: Path) -> Iterator[tuple[Path, Path]]:
         subprocess.run(f'"{folder / "uninstall.exe"}" /S _?={folder}', check=True)
     if left := {path.name for path in folder.iterdir()} - {"uninstall.exe"}:
         raise RuntimeError(f"The uninstaller left {', '.join(left)}.")
+    for key in (r"Classes\.rocdesk", r"Microsoft\Windows\CurrentVersion\Uninstall\rocdesk"):
+        if not subprocess.run(
+            ["reg", "query", rf"HKCU\Software\{key}"], capture_output=True
+        ).returncode:
+            raise RuntimeError(f"The uninstaller left the key {key}.")

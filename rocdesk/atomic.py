@@ -6,12 +6,18 @@ import glob
 import os
 import secrets
 import stat
+import time
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO
 
 from rocdesk.errors import InputError
+
+# Windows's codes for a file that is open elsewhere: access denied, a sharing and a lock violation.
+_IN_USE = (5, 32, 33)
+# The seconds before each try. A virus scanner or a cloud folder lets go of a file within them.
+_PAUSES = (0, 0.05, 0.1, 0.2, 0.4, 0.8)
 
 
 class ChangedOnDisk(InputError):
@@ -23,7 +29,7 @@ def replacing(
     path: Path, private: bool = False, last_check: Callable[[], None] = lambda: None
 ) -> Iterator[IO[bytes]]:
     """A stream whose content becomes `path` at the end. A `private` file is its owner's alone."""
-    target = path.resolve()
+    target = path.resolve() if os.path.islink(path) else path  # noqa: PTH114 (never raises)
     prefix = f".{target.name[:50]}.{zlib.crc32(os.fsencode(target.name)):08x}."
     draft = target.with_name(f"{prefix}{secrets.token_hex(4)}.saving")
     try:
@@ -44,8 +50,7 @@ def replacing(
         if exists and not private:
             with contextlib.suppress(OSError):  # not every file system has permissions
                 draft.chmod(stat.S_IMODE(target.stat().st_mode))
-        last_check()
-        _move_into_place(draft, target)
+        _move_when_free(draft, target, last_check)
         _sync_folder(target.parent)
     except OSError as error:
         raise InputError(
@@ -55,6 +60,21 @@ def replacing(
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def _move_when_free(draft: Path, target: Path, last_check: Callable[[], None]) -> None:
+    for pause in _PAUSES:
+        time.sleep(pause)
+        last_check()
+        try:
+            return _move_into_place(draft, target)
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _IN_USE:
+                raise
+    raise InputError(
+        f"{target.name} was not saved, because another program has it open. Close it there and "
+        "try again, or choose another name."
+    )
 
 
 def _move_into_place(draft: Path, target: Path) -> None:

@@ -26,7 +26,8 @@ def for_window() -> None:
     gc.freeze()
     gc.disable()
     # Painting asks for the GIL back hundreds of times a frame, and waits this long each time.
-    sys.setswitchinterval(0.0002)
+    # Windows waits in whole milliseconds, and would round a shorter wait down to a busy loop.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0002)
     if _LIBC:
         # Each thread would get a heap of its own, and what lies free in one is lost to the others.
         _LIBC.mallopt(_M_ARENA_MAX, 1)

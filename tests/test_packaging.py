@@ -70,10 +70,15 @@ def toy_kernels(tmp_path):
     return kernels
 
 
-def call_toy(folder, calls, **settings):
+def call_toy(folder, calls, first="pass", **settings):
     """What the calls print in a new process, then how often code was loaded and compiled."""
     report = f"print({calls}, len(twice.stats.cache_hits), len(twice.stats.cache_misses))"
-    command = [sys.executable, "-B", "-c", f"from rocdesk.kernels.toy import twice; {report}"]
+    command = [
+        sys.executable,
+        "-B",
+        "-c",
+        f"{first}; from rocdesk.kernels.toy import twice; {report}",
+    ]
     return subprocess.check_output(command, cwd=folder, env=os.environ | settings).split()
 
 
@@ -97,6 +102,21 @@ def test_shipped_kernels_load_and_others_compile_though_nothing_can_be_written(
     below_a_file = str(toy_kernels / "toy.py" / "cache")  # unwritable even for root
     assert run("twice(1.5), twice(2j)", ROCDESK_CACHE=below_a_file) == [b"3.0", b"4j", b"1", b"1"]
     assert sorted(shipped.rglob("*")) == files
+
+
+def test_kernels_from_one_release_of_macos_load_on_another(tmp_path, toy_kernels):
+    """Numba's key starts with LLVM's triple, which on a Mac ends in the kernel's release."""
+
+    def loads_and_compilations(triple):
+        first = (
+            "from numba.core.codegen import CPUCodegen as c; own = c.magic_tuple; "
+            f"c.magic_tuple = lambda self: ({triple!r}, *own(self)[1:])"
+        )
+        return call_toy(tmp_path, "twice(1.5)", first, ROCDESK_CACHE=str(tmp_path / "own"))[1:]
+
+    assert loads_and_compilations("arm64-apple-darwin23.6.0") == [b"0", b"1"]
+    assert loads_and_compilations("arm64-apple-darwin25.1.0") == [b"1", b"0"]
+    assert loads_and_compilations("x86_64-apple-darwin25.1.0") == [b"0", b"1"]
 
 
 @pytest.mark.skipif(not shutil.which("makensis"), reason="NSIS is not installed")

@@ -1,4 +1,4 @@
-name: Installers
+name: Checks and installers
 
 on:
   push:
@@ -11,38 +11,70 @@ permissions:
   contents: read
 
 jobs:
-  build:
+  system:
+    name: ${{ matrix.name }}, ${{ matrix.job }}
     strategy:
       fail-fast: false
       matrix:
-        # A Linux bundle needs a system at least as new as the one that built it.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        name: [Linux, Windows, macOS]
+        job: [tests, installers]
+        include:
+          # A Linux bundle needs a system no older than its builder, so that is fixed at Debian 12.
+          - { name: Linux, os: ubuntu-latest, container: "python:3.11-bookworm" }
+          - { name: Windows, os: windows-latest }
+          - { name: macOS, os: macos-latest }
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 60
+    container: ${{ matrix.container }}
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
+        if: matrix.name != 'Linux'
         with:
           python-version: "3.11"
-      - name: Install the system's packages
-        if: runner.os == 'Linux'
-        run: |
-          sudo apt-get update
-          python -c 'import run; print(*(run.QT_LIBRARIES | run.BUNDLE_TOOLS).values())' |
-            xargs sudo apt-get install --yes --no-install-recommends
+
+      - if: matrix.job == 'tests'
+        run: python run.py check
+      - if: matrix.job == 'tests'
+        run: python run.py test
+
       - name: Install NSIS
-        if: runner.os == 'Windows'
+        if: matrix.job == 'installers' && matrix.name == 'Windows'
         run: choco install nsis --yes --no-progress
-      - run: python run.py bundle
-      - run: python run.py smoke
+      - if: matrix.job == 'installers'
+        run: python run.py bundle
+      - if: matrix.job == 'installers'
+        run: python run.py smoke
       - name: Install the Debian package
-        if: runner.os == 'Linux'
+        if: matrix.job == 'installers' && matrix.name == 'Linux'
         run: |
-          sudo apt-get install --yes ./dist/*.deb
+          apt-get install --yes ./dist/*.deb
           rocdesk run dpm resources/examples/biliary_cirrhosis.csv --marker bili --status died
       - uses: actions/upload-artifact@v4
+        if: matrix.job == 'installers'
         with:
-          name: rocdesk-${{ runner.os }}
+          name: rocdesk-${{ matrix.name }}
           path: dist/rocdesk-*
           if-no-files-found: error
           compression-level: 0
+
+  release:
+    if: startsWith(github.ref, 'refs/tags/v')
+    needs: system
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    env:
+      GH_TOKEN: ${{ github.token }}
+      GH_REPO: ${{ github.repository }}
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - name: Attach the installers, if they have the tag's version
+        run: |
+          files=(rocdesk-"${GITHUB_REF_NAME#v}"-*)
+          test -f "${files[0]}"
+          sha256sum "${files[@]}" > SHA256SUMS
+          gh release view "$GITHUB_REF_NAME" || gh release create "$GITHUB_REF_NAME" --verify-tag --notes "See CHANGELOG.md."
+          gh release upload "$GITHUB_REF_NAME" "${files[@]}" SHA256SUMS --clobber

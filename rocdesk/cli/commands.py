@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
-from rocdesk import warmup
+from rocdesk import faults, warmup
 from rocdesk.analyses.framework.analysis import Rehearsal
 from rocdesk.analyses.framework.settings import NAMES
 from rocdesk.analyses.registry import ANALYSES
@@ -245,6 +245,9 @@ def main(argv: Sequence[str]) -> int:
             _list(arguments.analysis)
         elif arguments.command == "show":
             _show(arguments)
+        elif arguments.command == "details":
+            with _printing():
+                print(faults.report())
         elif arguments.command == "report":
             _report(arguments)
         else:
@@ -257,4 +260,7 @@ def main(argv: Sequence[str]) -> int:
     except _OutputFailed as why:
         _tell([f"rocdesk: Not all of the output could be written: {why}."])
         return 1
+    except Exception as error:
+        faults.remember(error)
+        raise
     return 0

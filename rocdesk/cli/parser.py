@@ -3,7 +3,6 @@
 import argparse
 import re
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, NoReturn
 
 from rocdesk import __version__
@@ -12,6 +11,7 @@ from rocdesk.analyses.registry import ANALYSES
 from rocdesk.cli import data_flags
 from rocdesk.errors import InputError
 from rocdesk.options import Option, declared
+from rocdesk.paths import user_path
 
 
 class _Parser(argparse.ArgumentParser):
@@ -57,7 +57,7 @@ def _add_options(parser: argparse._ActionsContainer, options: Sequence[Option]) 
 
 
 def _add_file(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="a data file or a project")
+    parser.add_argument("file", type=user_path, metavar="FILE", help="a data file or a project")
     _add_options(parser.add_argument_group("reading and preparing the data"), data_flags.FLAGS)
 
 
@@ -66,7 +66,7 @@ def _add_exports(parser: argparse.ArgumentParser) -> None:
         "--report",
         action="append",
         default=[],
-        type=Path,
+        type=user_path,
         metavar="OUT",
         help="write a report: OUT.pdf, OUT.docx, OUT.html or OUT.xlsx; repeats",
     )
@@ -75,7 +75,7 @@ def _add_exports(parser: argparse.ArgumentParser) -> None:
             flag,
             action="append",
             default=[],
-            type=Path,
+            type=user_path,
             metavar="OUT",
             help=f"write {what}, of the whole project: OUT.docx, OUT.pdf or OUT.html; repeats",
         )
@@ -85,7 +85,11 @@ def _add_exports(parser: argparse.ArgumentParser) -> None:
         help="let reports list single subjects' values, which they otherwise leave out",
     )
     parser.add_argument(
-        "--draws-csv", action=_Once, type=Path, metavar="OUT.csv", help="write the posterior draws"
+        "--draws-csv",
+        action=_Once,
+        type=user_path,
+        metavar="OUT.csv",
+        help="write the posterior draws",
     )
 
 
@@ -107,6 +111,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     listing = commands.add_parser("list", help="the analyses, or one's options")
     listing.add_argument("analysis", nargs="?", choices=ANALYSES)
     _add_file(commands.add_parser("show", help="the table as it was read, as plain CSV"))
+    commands.add_parser("details", help="versions and the last fault, for a report of it")
     running = commands.add_parser("run", help="run an analysis")
     analyses = running.add_subparsers(dest="analysis", required=True)
     for analysis in ANALYSES.values():
@@ -117,10 +122,12 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         _add_options(own.add_argument_group("for the whole project"), SETTINGS)
         _add_options(own.add_argument_group("for all analyses of these groups"), NAMES)
         own.add_argument("--json", action="store_true", help="print one JSON object")
-        own.add_argument("--save", type=Path, metavar="OUT.rocdesk", help="save it as a project")
+        own.add_argument(
+            "--save", type=user_path, metavar="OUT.rocdesk", help="save it as a project"
+        )
         _add_exports(own)
     reporting = commands.add_parser("report", help="a project's stored results, not recomputed")
-    reporting.add_argument("project", type=Path, metavar="PROJECT.rocdesk")
+    reporting.add_argument("project", type=user_path, metavar="PROJECT.rocdesk")
     reporting.add_argument("--json", action="store_true", help="print a list of JSON objects")
     _add_exports(reporting)
     _add_options(reporting, declared(Page))

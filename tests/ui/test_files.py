@@ -246,10 +246,15 @@ def test_a_newer_file_reruns_everything(driver):
 
 def test_the_work_can_be_saved_after_a_fault(driver, monkeypatch):
     analysed(driver)
-    monkeypatch.setattr(Job, "run", lambda *_: 1 / 0)
+    monkeypatch.setattr(Job, "run", lambda *_: float("Patient 4711"))
     type_down(driver, 0, 0, [0])
     driver.answer("Copy details")
-    assert "ZeroDivisionError" in QApplication.clipboard().text()
+    copied = QApplication.clipboard().text()
+    assert "ValueError" in copied and "4711" not in copied
+    QApplication.clipboard().clear()
+    driver.command("&Details for a fault report…")
+    driver.answer("Copy details")
+    assert QApplication.clipboard().text() == copied
     (entry,) = file.load(save(driver)).project.entries.values()
     assert entry.out_of_date
 

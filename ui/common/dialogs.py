@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import shiboken6
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, qVersion
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -21,7 +21,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from rocdesk import faults
 from rocdesk.errors import InputError
+from rocdesk.paths import user_path
 from rocdesk.results.user_text import visible
 from ui.common import labels
 
@@ -67,18 +69,36 @@ def warn(parent: QWidget, text: str) -> None:
         message(parent, text).open()
 
 
-def show_fault(parent: QWidget | None, error: BaseException) -> None:
-    text = (
-        "rocdesk met a fault of its own. Your work is still here, and you can save it. "
-        "Please report the details."
-    )
-    details = "".join(traceback.format_exception(error))
-    box = message(parent, text, QMessageBox.Icon.Critical)
-    box.setDetailedText(details)
+def _toolkit() -> str:
+    return f"Qt {qVersion()} ({QApplication.platformName()})"
+
+
+def _offer_copy(box: QMessageBox, details: str) -> None:
     box.addButton(QMessageBox.StandardButton.Close)
     copy = box.addButton("Copy details", QMessageBox.ButtonRole.ActionRole)
     copy.clicked.connect(lambda: QApplication.clipboard().setText(details))
     box.open()
+
+
+def show_fault(parent: QWidget | None, error: BaseException) -> None:
+    """The error's message may quote the data, so it is shown but not copied."""
+    text = (
+        "rocdesk met a fault of its own. Your work is still here, and you can save it. "
+        "Please copy the details, which hold none of your data, and report them."
+    )
+    box = message(parent, text, QMessageBox.Icon.Critical)
+    box.setDetailedText("".join(traceback.format_exception(error)))
+    _offer_copy(box, faults.report(_toolkit(), faults.remember(error)))
+
+
+def show_fault_report(parent: QWidget) -> None:
+    details = faults.report(_toolkit())
+    about, _, last = details.partition("\n\n")
+    text = "Send these details with a report of a fault. They hold none of your data or file names."
+    box = message(parent, text, QMessageBox.Icon.Information)
+    box.setInformativeText(f"{about}\n\n{last.splitlines()[0]}")
+    box.setDetailedText(details)
+    _offer_copy(box, details)
 
 
 def show_error(parent: QWidget, error: Exception) -> None:
@@ -110,7 +130,7 @@ def ask_path(
     for name, arrow in _ARROWS.items():
         if button := dialog.findChild(QToolButton, name):
             button.setArrowType(arrow)
-    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+    dialog.accepted.connect(lambda: then(user_path(dialog.selectedFiles()[0])))
     dialog.open()
 
 

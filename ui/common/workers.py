@@ -12,6 +12,7 @@ from rocdesk.task import Progress
 
 _REPORT_SECONDS = 0.05
 _PREVIEW_SECONDS = 0.25
+_STACK_BYTES = 16 * 2**20  # macOS gives a thread half a megabyte, which is too little for LLVM
 
 
 class Worker(QThread):
@@ -29,6 +30,7 @@ class Worker(QThread):
         self, parent: QObject, work: Callable[[Progress], object], first_preview: float = 0
     ) -> None:
         super().__init__(parent)
+        self.setStackSize(_STACK_BYTES)
         self._work = work
         self._first_preview = first_preview
         self.cancelled = threading.Event()

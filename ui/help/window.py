@@ -1,5 +1,7 @@
 """The manual's window: contents, search and one page."""
 
+import sys
+
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, QUrl, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
@@ -8,6 +10,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
     QListWidgetItem,
+    QMenuBar,
     QPushButton,
     QSplitter,
     QVBoxLayout,
@@ -69,6 +72,9 @@ class HelpWindow(QWidget):
         QShortcut(QKeySequence.StandardKey.Back, self, self.back_button.click)
         QShortcut(QKeySequence.StandardKey.Find, self, self.query.setFocus)
         QShortcut(QKeySequence("Esc"), self, self.close)
+        if sys.platform == "darwin":  # or the main window's menus, and their keys, would stay on
+            menu = QMenuBar(self).addMenu("File")
+            menu.addAction("Close", QKeySequence(QKeySequence.StandardKey.Close), self.close)
         self._list()
 
     def present(self, name: str, anchor: str = "") -> None:

@@ -1,5 +1,6 @@
 """The one table from which the menus, toolbars and shortcuts are built."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple, Protocol
@@ -183,6 +184,7 @@ def _figure(window: Window) -> list[Command]:
 def _analysis_and_view(window: Window) -> list[Command]:
     space, organiser = window.workspace, window.organiser
     is_open = organiser.has_item
+    removal = "Ctrl+Backspace" if sys.platform == "darwin" else "Ctrl+W"  # Cmd+W closes a window
 
     def has_entry() -> bool:
         return space.current is not None
@@ -226,7 +228,7 @@ def _analysis_and_view(window: Window) -> list[Command]:
             )
             for title, step, keys in (("Move &up", -1, "Alt+Up"), ("Move do&wn", 1, "Alt+Down"))
         ),
-        Command(ANALYSIS, "Re&move", organiser.remove, "Ctrl+W", is_open),
+        Command(ANALYSIS, "Re&move", organiser.remove, removal, is_open),
         *(
             Command(
                 VIEW, title, partial(space.tabs.setCurrentIndex, tab), f"Ctrl+{tab + 1}", is_open
@@ -257,6 +259,7 @@ def commands(window: Window) -> list[Command]:
         Command(HELP, "&Help on this", window.help.show_in_context, "F1"),
         Command(HELP, "&Contents", window.help.show_contents),
         Command(HELP, "&Which analysis?", window.help.guide, "Ctrl+G"),
-        Command(HELP, "&About rocdesk", window.about, starts_group=True),
+        Command(HELP, "&Details for a fault report…", window.help.show_details, starts_group=True),
+        Command(HELP, "&About rocdesk", window.about),
     ]
     return [*_file(window), *_edit_and_data(window), *_analysis_and_view(window), *help]

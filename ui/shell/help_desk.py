@@ -9,6 +9,7 @@ from rocdesk import manual
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.data.table.dataset import Dataset
 from rocdesk.resources import Example
+from ui.common import dialogs
 from ui.common.waiting import Waiting
 from ui.help.guide_dialog import GuideDialog
 from ui.help.window import HelpWindow
@@ -51,6 +52,9 @@ class HelpDesk(QObject):
     def _show_analysis(self, name: str) -> None:
         topic = manual.Topic(ANALYSES[name])
         self.reader.present(topic.page.name, topic.anchor)
+
+    def show_details(self) -> None:
+        dialogs.show_fault_report(self._window)
 
     def guide(self) -> None:
         dialog = GuideDialog(self._window, bool(self._space.project.datasets))

@@ -25,6 +25,8 @@ _TOOLS = (
         ("&Table shape…", "arrangement", "Table shape"),
     ),
 )
+# macOS moves these to the application's menu. It would guess at others from their first word.
+_ROLES = {"&About rocdesk": QAction.MenuRole.AboutRole, "&Quit": QAction.MenuRole.QuitRole}
 
 
 class Menus(QObject):
@@ -52,6 +54,7 @@ class Menus(QObject):
         if command.starts_group:
             menu.addSeparator()
         action = menu.addAction(command.title)
+        action.setMenuRole(_ROLES.get(command.title, QAction.MenuRole.NoRole))
         action.setShortcuts(QKeySequence.listFromString(command.shortcut))
         if command.grid_keys:
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget
 
 from rocdesk import __version__
+from rocdesk.paths import user_path
 from rocdesk.warmup import Warmup
 from ui.common import dialogs, memory, theme
 from ui.common.document import Document
@@ -131,7 +132,7 @@ class MainWindow(QMainWindow):
         event.accept()
         for url in event.mimeData().urls():
             if url.isLocalFile():
-                self._open_later(Path(url.toLocalFile()))
+                self._open_later(user_path(url.toLocalFile()))
 
     def close_without_asking(self, discard: bool = True) -> None:
         """Unless `discard`, the autosaved copy stays for the next start."""
