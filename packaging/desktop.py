@@ -2,11 +2,11 @@
 
 import contextlib
 import ctypes
+import os
 import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 assert sys.platform == "win32"
@@ -71,11 +71,11 @@ def _shown_in_console(code_page: int, command: list[str]) -> str:
     """The screen's text after `command` has run in this process's console."""
     _KERNEL.SetConsoleCP(code_page)
     _KERNEL.SetConsoleOutputCP(code_page)
-    with Path("CONOUT$").open("r+b", buffering=0) as console:
-        subprocess.run(command, stdout=console, stderr=console, check=True)
-        text, length = ctypes.create_unicode_buffer(2000), wintypes.DWORD()
-        handle = wintypes.HANDLE(msvcrt.get_osfhandle(console.fileno()))
-        _KERNEL.ReadConsoleOutputCharacterW(handle, text, len(text) - 1, 0, ctypes.byref(length))
+    console = os.open("CONOUT$", os.O_RDWR)
+    subprocess.run(command, stdout=console, stderr=console, check=True)
+    text, length = ctypes.create_unicode_buffer(2000), wintypes.DWORD()
+    handle = wintypes.HANDLE(msvcrt.get_osfhandle(console))
+    _KERNEL.ReadConsoleOutputCharacterW(handle, text, len(text) - 1, 0, ctypes.byref(length))
     return text.value
 
 

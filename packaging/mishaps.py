@@ -17,7 +17,7 @@ from rocdesk.paths import user_path
 from stranger import Failure, Stranger
 
 _MARKER = "Τροπονίνη"
-_WAIT_SECONDS = 120
+_WAIT_SECONDS = 60
 
 
 def _study(folder: Path, rows: int = 40) -> list[str | Path]:

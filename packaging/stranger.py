@@ -20,7 +20,7 @@ import windows
 SYSTEM = {"linux": linux, "darwin": macos, "win32": windows}[sys.platform]
 _NOBODY = 65534
 _IS_ROOT = sys.platform != "win32" and os.geteuid() == 0
-_PATIENCE_SECONDS = 300
+_PATIENCE_SECONDS = 120
 _TRACE = "compilation.json"
 
 
@@ -110,8 +110,9 @@ class Stranger:
         with self.start(home, *arguments, **how) as process:
             try:
                 printed, complaint = process.communicate(timeout=_PATIENCE_SECONDS)
-            finally:
+            except subprocess.TimeoutExpired:
                 process.kill()
+                raise Failure(f"it had not ended after {_PATIENCE_SECONDS} s") from None
         if process.returncode != status:
             raise Failure(f"exit status {process.returncode}\n{complaint}")
         return printed, complaint

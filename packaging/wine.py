@@ -56,6 +56,7 @@ def _wine(*command: str | Path) -> None:
         assert program.stdout
         relay = subprocess.Popen(["cat"], stdin=program.stdout)
     subprocess.run(["wineserver", "--kill"])  # its helpers hold the pipe open
+    subprocess.run(["wineserver", "--wait"])
     relay.wait()
     if program.returncode:
         sys.exit(program.returncode)
@@ -99,9 +100,22 @@ def _imported(user: Path, library: str) -> list[str]:
     return re.findall(r"^\s+[0-9a-f]+\s.*\s(\w+)$", table, re.MULTILINE)
 
 
+def _share_file_type() -> None:
+    """Windows looks up a file's type among the user's own too. Wine 8 needs links to them."""
+    with (PREFIX / "system.reg").open("a") as registry:
+        for key in (".rocdesk", "rocdesk.project"):
+            target = rf"\Registry\User\S-1-5-21-0-0-0-1000\Software\Classes\{key}"
+            value = target.encode("utf-16-le").hex(",")
+            registry.write(rf"[Software\\Classes\\{key}]")
+            registry.write(f'\n#link\n"SymbolicLinkValue"=hex(6):{value}\n\n')
+
+
 def _prepare_windows() -> None:
     _wine("wineboot", "--init")
     _wine("winecfg", "-v", "win10")
+    replacements = r"HKCU\Software\Wine\Fonts\Replacements"  # or the window gets a serif font
+    _wine("reg", "add", replacements, "/v", "MS Shell Dlg", "/d", "DejaVu Sans", "/f")
+    _share_file_type()
     for library, user in _IDLE_LIBRARIES.items():
         names = _imported(PACKAGES / "PySide6" / user, library)
         _stand_in(library, "".join(f"__declspec(dllexport) int {x}() {{return 0;}}" for x in names))

@@ -10,6 +10,15 @@ _M_ARENA_MAX = -8  # from glibc's malloc.h
 _LIBC = ctypes.CDLL(None) if sys.platform == "linux" and platform.libc_ver()[0] == "glibc" else None
 
 
+def before_numpy() -> None:
+    """Chains call OpenBLAS side by side.
+
+    On Windows, its own threads then make it crash, hang or err (NumPy's issues 27036 and 32168).
+    """
+    if sys.platform == "win32":
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+
 def before_imports() -> None:
     """Imports make many objects and little garbage, and looking for it slows the start."""
     gc.disable()

@@ -3,11 +3,13 @@
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from rocdesk import atomic, runtime
 from rocdesk.errors import InputError
 from rocdesk.paths import marked_if_long
+from rocdesk.task import Progress, in_parallel
 
 DEEP = "\\folder" * 40
 
@@ -65,3 +67,11 @@ def test_windows_is_asked_for_no_wait_that_it_would_round_to_zero(monkeypatch):
             patch.setattr(runtime.gc, name, lambda: None)
         runtime.for_window()
     assert int(asked[0] * 1e6) // 1000 == 1  # CPython's microseconds, then Windows's milliseconds
+
+
+def test_chains_may_use_linear_algebra_side_by_side():
+    """With OpenBLAS's own threads, this crashed or hung on Windows."""
+    matrix = np.cov(np.random.default_rng(0).normal(size=(40, 100)))
+    alone = np.linalg.eigh(matrix)[0]
+    found = in_parallel(lambda _: np.linalg.eigh(matrix)[0], range(400), Progress())
+    assert np.allclose(found, alone, rtol=1e-12, atol=0)
