@@ -14,7 +14,7 @@ COMPILED, ICONS, LICENCES = BUILD / "compiled", BUILD / "icons", BUILD / "licenc
 BUNDLE = BUILD / "rocdesk"
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
 DESCRIPTION = PYPROJECT["project"]["description"]
-_MOST_BYTES = 160e6
+_MOST_BYTES = 150e6
 
 
 def download(system: str, ending: str) -> Path:

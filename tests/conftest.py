@@ -1,4 +1,6 @@
 import os
+import sys
+from importlib.resources import files
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -6,6 +8,9 @@ from hypothesis import HealthCheck, settings
 import rocdesk  # noqa: F401 (before any test imports NumPy)
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if sys.platform == "win32":  # where that platform knows of no fonts
+    _FONTS = files("matplotlib") / "mpl-data" / "fonts" / "ttf"
+    os.environ.setdefault("QT_QPA_FONTDIR", str(_FONTS))
 
 settings.register_profile(
     "quick",

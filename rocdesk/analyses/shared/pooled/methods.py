@@ -14,6 +14,7 @@ from rocdesk.analyses.framework.settings import Intervals
 from rocdesk.analyses.shared import sampling
 from rocdesk.analyses.shared.curves.parts import PartOptions
 from rocdesk.analyses.shared.figures.roc import marker_grid, positive_rule, roc_figure
+from rocdesk.analyses.shared.tables import estimates_table
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.roles import TwoGroupRoles
 from rocdesk.data.samples.two_groups import TwoGroups
@@ -125,10 +126,10 @@ def previews(sample: TwoGroups, progress: Progress) -> Watch[tuple[Floats, Roc]]
 
 def show_answer(fit: Fit, sample: TwoGroups, progress: Progress) -> None:
     """Draw the curve and its area while the checks are still to come."""
-    rule, areas = positive_rule(sample), {"": fit.auc}
+
+    def answer() -> Section:
+        curve = roc_figure("roc", "ROC curve", positive_rule(sample), {"": fit.roc}, "")
+        return Section("Accuracy", [curve, estimates_table({"AUC": fit.auc}, "")])
+
     progress.report(1.0, "Checking the model")
-    progress.answer(
-        lambda: Section(
-            "Accuracy", [roc_figure("roc", "ROC curve", rule, {"": fit.roc}, "", areas=areas)]
-        )
-    )
+    progress.answer(answer)
