@@ -21,6 +21,8 @@ _CARRIED = re.compile(
 )
 # These come with 75 MB of symbols. Stripping can break those that their makers patched.
 _STRIPPED = re.compile(r"/(fontTools|kiwisolver|lib-dynload|libpython|llvmlite|pyreadstat|typst)")
+# The filter suits machine code, which is most of the bundle.
+_XZ = "xz -T0 --x86 --lzma2=preset=6,dict=32MiB"
 
 
 def _output(*command: str | Path) -> str:
@@ -94,7 +96,13 @@ def _build_package() -> None:
     (root / "DEBIAN").mkdir()
     (root / "DEBIAN/control").write_text("".join(f"{k}: {v}\n" for k, v in fields.items()))
     _output("chmod", "-R", "u=rwX,go=rX", root)
-    _output("dpkg-deb", "--root-owner-group", "-Zxz", "-z9", "--build", root, DEB)
+    _output("dpkg-deb", "--root-owner-group", "-Znone", "--build", root, DEB)
+    # dpkg reads any xz stream, but cannot be asked to write one with a filter.
+    data = BUILD / "data.tar"
+    _output("ar", "x", f"--output={BUILD}", DEB, data.name)
+    _output(*_XZ.split(), "--force", data)
+    _output("ar", "d", DEB, data.name)
+    _output("ar", "q", DEB, f"{data}.xz")
 
 
 def build() -> list[Path]:
@@ -102,7 +110,7 @@ def build() -> list[Path]:
     _output("strip", "--strip-unneeded", *heavy)
     _build_package()
     owner = ["--owner=0", "--group=0", "--sort=name"]
-    _output("tar", *owner, "-Ixz -T0 -9", "-cf", ARCHIVE, "-C", BUNDLE.parent, "rocdesk")
+    _output("tar", *owner, f"-I{_XZ}", "-cf", ARCHIVE, "-C", BUNDLE.parent, "rocdesk")
     return [DEB, ARCHIVE]
 
 

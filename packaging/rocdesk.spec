@@ -37,6 +37,7 @@ analysis = Analysis(
     datas=[(str(source), str(to)) for source, to in [*data_files(), (COMPILED, "compiled")]],
     hiddenimports=[
         "window_check",
+        "numba._devicearray",  # imported from C, and otherwise found only through numba.cuda
         *collect_submodules("rocdesk"),
         # Compiled kernels name the modules that they came from, and loading imports those.
         *collect_submodules("numba.np"),

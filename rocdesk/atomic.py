@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO
 
 from rocdesk.errors import InputError
+from rocdesk.paths import resolved
 
 # Windows's codes for a file that is open elsewhere: access denied, a sharing and a lock violation.
 _IN_USE = (5, 32, 33)
@@ -29,7 +30,7 @@ def replacing(
     path: Path, private: bool = False, last_check: Callable[[], None] = lambda: None
 ) -> Iterator[IO[bytes]]:
     """A stream whose content becomes `path` at the end. A `private` file is its owner's alone."""
-    target = path.resolve() if os.path.islink(path) else path  # noqa: PTH114 (never raises)
+    target = resolved(path)
     prefix = f".{target.name[:50]}.{zlib.crc32(os.fsencode(target.name)):08x}."
     draft = target.with_name(f"{prefix}{secrets.token_hex(4)}.saving")
     try:

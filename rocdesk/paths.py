@@ -20,3 +20,11 @@ def user_path(name: str) -> Path:
     if sys.platform == "win32" and (marked := marked_if_long(full := ntpath.abspath(name))) != full:
         return Path(marked)
     return Path(name)
+
+
+def resolved(path: Path) -> Path:
+    """With its links followed, where the drive can tell. Some virtual ones on Windows cannot."""
+    try:
+        return path.resolve()
+    except OSError:
+        return path.absolute()

@@ -21,6 +21,7 @@ from rocdesk.data.subjects import outline, subjects
 from rocdesk.data.table.strays import stray_text
 from rocdesk.data.table.table import Table
 from rocdesk.errors import InputError
+from rocdesk.paths import resolved
 from rocdesk.project import updating
 from rocdesk.project.entry import OUT_OF_DATE, Entry
 from rocdesk.project.format import file
@@ -112,7 +113,7 @@ def _check_exports(arguments: argparse.Namespace, source: Path | None) -> None:
     wanted = [(path, [*FORMATS.values()]) for path in arguments.report]
     papers = [*arguments.manuscript, *arguments.supplement]
     wanted += [(path, [*MANUSCRIPT_FORMATS.values()]) for path in papers]
-    if len({path.resolve() for path, _ in wanted}) < len(wanted):
+    if len({resolved(path) for path, _ in wanted}) < len(wanted):
         raise InputError("Two exports have the same name. Give each its own.")
     if arguments.draws_csv:
         wanted.append((arguments.draws_csv, ["csv"]))
@@ -189,7 +190,7 @@ def _run(arguments: argparse.Namespace) -> int:
     _tell(project.datasets[key].notes if key else ())
     try:
         if arguments.save:
-            in_place = stamp and arguments.save.resolve() == arguments.file.resolve()
+            in_place = stamp and resolved(arguments.save) == resolved(arguments.file)
             file.save(project, arguments.save, expected=stamp if in_place else None)
         _export(arguments, project, entry_key, result.title)
     except InputError as error:

@@ -76,7 +76,7 @@ def test_the_draws_of_several_analyses_are_told_apart(tmp_path):
 def command(tmp_path):
     (tmp_path / "data.csv").write_text(DATA)
     roles = ["--marker", "Marker", "--status", "status"]
-    return ["run", "bayesian-bootstrap", str(tmp_path / "data.csv"), *roles]
+    return ["run", "binormal", str(tmp_path / "data.csv"), *roles]
 
 
 def test_the_command_line_writes_reports_and_draws(command, tmp_path, capsys):

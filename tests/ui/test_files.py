@@ -208,7 +208,8 @@ def test_another_windows_save_is_not_overwritten(driver):
     assert "changed by another window" in driver.dialog().text()
     assert file.load(path).project.notes == "theirs"
     driver.answer("Overwrite those changes")
-    driver.wait(lambda: file.load(path).project.notes == "")
+    driver.wait(lambda: not driver.window.document.is_modified)
+    assert file.load(path).project.notes == ""
 
 
 def test_unsaved_work_is_copied_recovered_and_cleared(driver, warmup):

@@ -127,6 +127,7 @@ class FigureEditor(PreviewDialog):
         self.form.addRow("&Legend", legend)
         families = [f for f in QFontDatabase.families() if QFontDatabase.isSmoothlyScalable(f)]
         font = self._list("font", {"": "Standard", **{family: family for family in families}})
+        font.setAccessibleName("Font")
         self.fields["font_size"] = size = QDoubleSpinBox(decimals=1, singleStep=0.5, suffix=" pt")
         size.setRange(*FONT_SIZES)
         size.setAccessibleName("Font size")

@@ -52,6 +52,7 @@ class ExportDialog(PreviewDialog):
         self._figure, self._habits, self._document = figure, habits, document
         self.format = choice_box(_FORMATS, habits.format)
         self.preset = ComboBox()
+        self.preset.setAccessibleName("Standard width")
         self.preset.addItems([*_WIDTHS.values(), "Other"])
         self.width_mm = QDoubleSpinBox(minimum=30, maximum=600, decimals=1, suffix=" mm")
         self.width_mm.setAccessibleName("Width")

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
+from rocdesk.paths import resolved
 from rocdesk.project import recovery
 from rocdesk.project.format import file
 from rocdesk.project.model import Project
@@ -102,7 +103,7 @@ class ProjectFiles(QObject):
             return
         document = self._document
         project, history = document.project, document.history
-        is_own = document.path is not None and path.resolve() == document.path.resolve()
+        is_own = document.path is not None and resolved(path) == resolved(document.path)
         expected = document.stamp if is_own and not overwrite else None
 
         def done(stamp: file.Stamp) -> None:
