@@ -47,7 +47,7 @@ def visible_windows() -> set[Window]:
 
 @contextlib.contextmanager
 def without_intruders() -> Iterator[None]:
-    """Fails at the end if a console or a dialog appeared. It closes each, lest a check wait."""
+    """Fails at the end if a console or a dialog appeared."""
     before, intruders, done = {each.handle for each in visible_windows()}, set(), threading.Event()
 
     def watch() -> None:
@@ -55,7 +55,6 @@ def without_intruders() -> Iterator[None]:
             for window in visible_windows():
                 if window.kind in _UNWANTED and window.handle not in before:
                     intruders.add(f"{window.title} ({window.kind})")
-                    window.close()
 
     (watcher := threading.Thread(target=watch)).start()
     try:

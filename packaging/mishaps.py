@@ -1,5 +1,6 @@
 """The smoke check's rough ground: bad files, files in use, odd paths and consoles, and a kill."""
 
+import contextlib
 import json
 import os
 import shutil
@@ -125,9 +126,14 @@ if sys.platform == "win32":
             if held.read() != b"earlier":
                 raise Failure("the report that was open changed")
 
+            def is_drafted() -> bool:
+                with contextlib.suppress(OSError):  # an empty one comes and goes before the run
+                    return any(each.stat().st_size for each in home.glob(".*.saving"))
+                return False
+
             def let_go() -> None:
-                _wait_for("the save to begin", lambda: list(home.glob(".*.saving")))
-                time.sleep(0.8)
+                _wait_for("the report's draft", is_drafted)
+                time.sleep(0.4)
                 held.close()
 
             threading.Thread(target=let_go, daemon=True).start()

@@ -88,8 +88,9 @@ def _run_example(user: Stranger, home: Path, name: str, *more: str | Path) -> No
 
 def check_analysis(name: str, user: Stranger, home: Path) -> None:
     reports = [home / f"report.{suffix}" for suffix in export.FORMATS.values()]
-    _run_example(user, home, name, *(f"--report={path}" for path in reports))
-    _expect_files(*reports)
+    paper = home / "manuscript.docx"
+    _run_example(user, home, name, *(f"--report={x}" for x in reports), f"--manuscript={paper}")
+    _expect_files(*reports, paper)
 
 
 def check_reader(suffix: str, user: Stranger, home: Path) -> None:

@@ -25,6 +25,6 @@ def user_path(name: str) -> Path:
 def resolved(path: Path) -> Path:
     """With its links followed, where the drive can tell. Some virtual ones on Windows cannot."""
     try:
-        return path.resolve()
+        return user_path(str(path.resolve()))  # a mapped drive becomes a longer name
     except OSError:
         return path.absolute()

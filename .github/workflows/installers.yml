@@ -43,6 +43,9 @@ jobs:
         run: choco install nsis --yes --no-progress
       - if: matrix.job == 'installers'
         run: python run.py bundle
+      - name: Limit the length of paths, as a user's Windows does
+        if: matrix.job == 'installers' && matrix.name == 'Windows'
+        run: reg add 'HKLM\SYSTEM\CurrentControlSet\Control\FileSystem' /v LongPathsEnabled /t REG_DWORD /d 0 /f
       - if: matrix.job == 'installers'
         run: python run.py smoke
       - name: Install the Debian package

@@ -10,8 +10,7 @@ from scipy import stats
 
 from benchmarks.populations.two_groups import normal
 from benchmarks.speed.timing import table_of
-from rocdesk.analyses.framework.settings import Intervals
-from rocdesk.analyses.surface.analysis import ANALYSIS, with_shown_limits
+from rocdesk.analyses.surface.analysis import ANALYSIS, with_score_limits
 from rocdesk.data.samples.classes import ThreeClasses
 from rocdesk.models.mcmc.driver import Schedule
 from rocdesk.models.polya.trees import TreeSettings
@@ -63,7 +62,7 @@ def estimate(method, sample, seed):
         "polya-tree": (fits.fit_trees, SHORT_RUN),
         "bayesian-bootstrap": (fits.fit_bayesian_bootstrap, 500),
     }[method]
-    return with_shown_limits(fit(sample, 0.95, seed, Progress(), last), sample, Intervals()).volume
+    return with_score_limits(fit(sample, 0.95, seed, Progress(), last), sample).volume
 
 
 def recovery(method, population, sizes, truth, data_sets):

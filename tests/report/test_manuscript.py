@@ -139,6 +139,16 @@ def test_every_analysis_can_be_written_up_in_a_journals_register(name):
     assert not re.findall(r"useless|[Ff]ingerprint\b|\bclick|\bpanel\b|Do not report|\(--|θ", text)
 
 
+@pytest.mark.parametrize("name", ["time-dependent", "no-gold-standard"])
+@pytest.mark.parametrize("ticked", [(), (FLOW,)])
+def test_a_study_without_two_known_groups_is_exported(name, ticked, tmp_path):
+    """With nobody left out, its flow diagram is one low box, which is taken only if ticked."""
+    project = replace(analysed(name), manuscript=Manuscript(items=ticked))
+    export.export_manuscript(project, path := tmp_path / "a.html", Progress())
+    assert flow.diagram(project).is_lone_box
+    assert ("Flow of participants" in text_of(path)) == bool(ticked)
+
+
 def test_a_project_of_0_2_0_can_be_written_up():
     text = " ".join(manuscript(released_project()).texts)
     assert all(x.result.findings in text for x in released_project().entries.values())

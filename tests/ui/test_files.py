@@ -249,6 +249,7 @@ def test_the_work_can_be_saved_after_a_fault(driver, monkeypatch):
     analysed(driver)
     monkeypatch.setattr(Job, "run", lambda *_: float("Patient 4711"))
     type_down(driver, 0, 0, [0])
+    assert "4711" not in driver.dialog().detailedText()
     driver.answer("Copy details")
     copied = QApplication.clipboard().text()
     assert "ValueError" in copied and "4711" not in copied

@@ -24,7 +24,7 @@ def test_command_w_removes_nothing_and_closes_the_help(driver, qtbot, monkeypatc
         patch.setattr(sys, "platform", "darwin")
         shortcuts, reader = [each.shortcut for each in commands(driver.window)], HelpWindow()
     qtbot.addWidget(reader)
-    assert "Ctrl+W" not in shortcuts
+    assert not {"Ctrl+W", "Ctrl+M"} & {*shortcuts}
     reader.show()
     (close,) = [x for x in reader.findChild(QMenuBar).findChildren(QAction) if x.text() == "Close"]
     assert close.shortcut() in QKeySequence.keyBindings(QKeySequence.StandardKey.Close)

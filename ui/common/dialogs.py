@@ -1,5 +1,6 @@
 """Message boxes and forms. None blocks the event loop, and none reads its text as markup."""
 
+import sys
 import traceback
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -74,6 +75,7 @@ def _toolkit() -> str:
 
 
 def _offer_copy(box: QMessageBox, details: str) -> None:
+    box.setDetailedText(details)
     box.addButton(QMessageBox.StandardButton.Close)
     copy = box.addButton("Copy details", QMessageBox.ButtonRole.ActionRole)
     copy.clicked.connect(lambda: QApplication.clipboard().setText(details))
@@ -81,13 +83,14 @@ def _offer_copy(box: QMessageBox, details: str) -> None:
 
 
 def show_fault(parent: QWidget | None, error: BaseException) -> None:
-    """The error's message may quote the data, so it is shown but not copied."""
+    """The error's message may quote the data, so it goes only to a terminal, if there is one."""
     text = (
         "rocdesk met a fault of its own. Your work is still here, and you can save it. "
         "Please copy the details, which hold none of your data, and report them."
     )
     box = message(parent, text, QMessageBox.Icon.Critical)
-    box.setDetailedText("".join(traceback.format_exception(error)))
+    if sys.stderr:
+        traceback.print_exception(error)
     _offer_copy(box, faults.report(_toolkit(), faults.remember(error)))
 
 
@@ -97,7 +100,6 @@ def show_fault_report(parent: QWidget) -> None:
     text = "Send these details with a report of a fault. They hold none of your data or file names."
     box = message(parent, text, QMessageBox.Icon.Information)
     box.setInformativeText(f"{about}\n\n{last.splitlines()[0]}")
-    box.setDetailedText(details)
     _offer_copy(box, details)
 
 

@@ -65,6 +65,11 @@ class Command(NamedTuple):
     ticked: Callable[[], bool] | None = None
 
 
+def _is_mac() -> bool:
+    """There, Cmd+W closes a window and Cmd+M minimises it."""
+    return sys.platform == "darwin"
+
+
 def _file(window: Window) -> list[Command]:
     space, opener, files = window.workspace, window.opener, window.files
     out = window.exporter
@@ -94,7 +99,13 @@ def _file(window: Window) -> list[Command]:
             True,
         ),
         Command(FILE, "E&xport data…", opener.browse_export, "", space.has_data),
-        Command(EXPORT, "&Manuscript…", out.browse_manuscript, "Ctrl+M", out.has_any_result),
+        Command(
+            EXPORT,
+            "&Manuscript…",
+            out.browse_manuscript,
+            "Ctrl+Shift+M" if _is_mac() else "Ctrl+M",
+            out.has_any_result,
+        ),
         Command(
             EXPORT, "S&upplement…", partial(out.browse_manuscript, True), "", out.has_any_result
         ),
@@ -184,7 +195,6 @@ def _figure(window: Window) -> list[Command]:
 def _analysis_and_view(window: Window) -> list[Command]:
     space, organiser = window.workspace, window.organiser
     is_open = organiser.has_item
-    removal = "Ctrl+Backspace" if sys.platform == "darwin" else "Ctrl+W"  # Cmd+W closes a window
 
     def has_entry() -> bool:
         return space.current is not None
@@ -228,7 +238,7 @@ def _analysis_and_view(window: Window) -> list[Command]:
             )
             for title, step, keys in (("Move &up", -1, "Alt+Up"), ("Move do&wn", 1, "Alt+Down"))
         ),
-        Command(ANALYSIS, "Re&move", organiser.remove, removal, is_open),
+        Command(ANALYSIS, "Re&move", organiser.remove, "" if _is_mac() else "Ctrl+W", is_open),
         *(
             Command(
                 VIEW, title, partial(space.tabs.setCurrentIndex, tab), f"Ctrl+{tab + 1}", is_open

@@ -12,6 +12,7 @@ from rocdesk.analyses.covariates.points import Points, choose_points
 from rocdesk.analyses.covariates.support import extrapolation
 from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.framework.writeup import paragraph
+from rocdesk.analyses.shared.cautions import FEW_OUT_OF_ORDER
 from rocdesk.analyses.shared.figures.roc import marker_grid, positive_rule
 from rocdesk.analyses.shared.pooled import methods
 from rocdesk.analyses.shared.tables import estimates_table
@@ -121,6 +122,7 @@ def run(plan: Plan, options: Options, progress: Progress) -> Result:
         for each in sample.covariates
     )
     described = text.methods(model, adapts, points, options, account.settings, bool(placements))
+    stood_in = overall["pooled_auc"].interval != summary.kind and FEW_OUT_OF_ORDER
     return Result(
         title=f"ROC regression of {sample.pooled.marker_label} on {covariates}",
         summary=lead,
@@ -151,7 +153,7 @@ def run(plan: Plan, options: Options, progress: Progress) -> Result:
                 points.key(each) for each in points.watched if extrapolation(each, points.supports)
             ],
         },
-        methods=paragraph(described, added.methods),
+        methods=paragraph(described, stood_in, added.methods),
         findings=text.findings(
             points, by_quantity["auc"], estimates, fitted.areas.shape[1], added.findings
         ),

@@ -45,9 +45,10 @@ def overall_accuracy(
         if summary.freedom
         else bayesian_bootstrap.fit(sample.pooled, level, options.seed, progress)
     )
-    overall = replace(
-        without_false_certainty(plain.auc, sample.pooled), label="Pooled AUC", p_value=None
-    )
+    overall = replace(plain.auc, label="Pooled AUC", p_value=None)
+    about_bands = figures.about_bands(summary)
+    if overall.interval != summary.kind:
+        about_bands += f" That of the pooled curve is a {overall.interval} band."
     if not placements:
         text = (
             "The adjusted curve compares each case with controls of the same covariates, and so "
@@ -80,7 +81,7 @@ def overall_accuracy(
             "",
             curves,
             figures.estimate_caption(summary),
-            about_bands=figures.about_bands(summary),
+            about_bands=about_bands,
             bands=True,
             areas=areas,
         ),

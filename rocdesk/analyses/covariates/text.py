@@ -20,7 +20,7 @@ _MODELS = {
     "process means (Inácio de Carvalho et al., 2015)",
     "gp": "normal, with a mean and a log variance that both depend on the covariates (after "
     "Rodríguez and Martínez, 2014)",
-    "polya-tree": "a regression of its skewed normal (sinh-arcsinh) score, with errors from a "
+    "polya-tree": "a regression with errors from a "
     "mixture of finite Polya trees (after Branscum et al., 2008)",
     "semiparametric": "a least-squares regression plus the empirical distribution of its residuals "
     "(the location-scale model of Pepe, 1998)",
@@ -35,11 +35,10 @@ def _terms(model: Conditional, adapts: bool) -> str:
         if controls == cases
         else f"The terms differed between controls ({controls}) and cases ({cases}).",
         adapts
-        and "A curve whose knots were not fixed had one more than the Bayesian information "
-        "criterion "
-        "(Schwarz, 1978) chose under least squares, if the group had ten subjects or more for each "
-        "coefficient; such undersmoothing keeps the curve's bias out of the intervals (Hall, "
-        "1992).",
+        and "Knots that were not fixed were chosen by the Bayesian information criterion (Schwarz, "
+        "1978) under least squares, and one was added to reduce the curve's bias (Hall, 1992), as "
+        "far as that left a group ten subjects for each coefficient. The intervals do not allow "
+        "for the choice.",
     )
 
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.analysis import Analysis
-from rocdesk.analyses.framework.settings import Intervals
 from rocdesk.analyses.framework.writeup import paragraph
 from rocdesk.analyses.shared import sampling
 from rocdesk.analyses.shared.checks import trees
@@ -20,7 +20,6 @@ from rocdesk.analyses.surface import text as surface_text
 from rocdesk.analyses.surface.options import METHODS, Options
 from rocdesk.analyses.surface.rules import Classifier
 from rocdesk.data.samples.classes import ThreeClasses, three_classes
-from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.models.intervals.separation import without_false_certainty
 from rocdesk.models.mcmc.driver import Schedule
 from rocdesk.models.polya.trees import TreePosterior, TreeSettings, prior_tabulated, sample_trees
@@ -56,18 +55,15 @@ def _fit(sample: ThreeClasses, options: Options, progress: Progress) -> SurfaceF
     return fits.fit_trees(sample, level, seed, progress, settings, watch)
 
 
-def with_shown_limits(fit: SurfaceFit, sample: ThreeClasses, options: Intervals) -> SurfaceFit:
-    """Empirical estimates get the chosen kind of interval, and a posterior's show no certainty."""
-
-    def shown(area: Estimate, pair: TwoGroups, separated: bool) -> Estimate:
-        if area.interval == "confidence":
-            return options.area(area)
-        return without_false_certainty(area, pair, separated)
-
+def with_score_limits(fit: SurfaceFit, sample: ThreeClasses) -> SurfaceFit:
     pairs = [sample.pair(*each) for each in PAIRS]
-    areas = [shown(each, p, p.separated) for each, p in zip(fit.areas, pairs, strict=True)]
+    areas = [
+        without_false_certainty(each, p, p.separated)
+        for each, p in zip(fit.areas, pairs, strict=True)
+    ]
     apart = all(pair.separated for pair in pairs)
-    return replace(fit, volume=shown(fit.volume, surface.weakest_pair(sample), apart), areas=areas)
+    volume = without_false_certainty(fit.volume, surface.weakest_pair(sample), apart)
+    return replace(fit, volume=volume, areas=areas)
 
 
 def _note(fit: SurfaceFit, options: Options) -> str:
@@ -75,10 +71,16 @@ def _note(fit: SurfaceFit, options: Options) -> str:
         family, verdict = polya_trees.family(fit.posterior), sampling.table_note(fit.posterior.run)
         return f"Posterior means under {family} for each class. {verdict}"
     draws = f"{fit.replicates.volumes.size:,} independent"
+    kinds = {each.interval for each in (fit.volume, *fit.areas)}
     return {
         "empirical": "The shares of triples, and of pairs, that are in order. Ties are shared.",
-        "bayesian-bootstrap": "Posterior means, which equal the empirical values. Credible "
-        f"limits come from {draws} draws of the subjects' weights.",
+        "bayesian-bootstrap": writeup.paragraph(
+            "Posterior means, which equal the empirical values.",
+            "credible" in kinds
+            and f"Credible limits come from {draws} draws of the subjects' weights.",
+            "confidence" in kinds
+            and "Where too few subjects lie out of order, the limits are the empirical ones.",
+        ),
         "trinormal": "The marker is taken to be normal in each class, with the sample's means and "
         f"standard deviations. Limits come from {draws} posterior draws.",
     }[options.method]
@@ -113,7 +115,13 @@ def _checks(
 
 
 def run(sample: ThreeClasses, options: Options, progress: Progress) -> Result:
-    fit = with_shown_limits(_fit(sample, options, progress), sample, options)
+    fitted = _fit(sample, options, progress)
+    if options.method == "empirical":
+        fit = replace(
+            fitted, volume=options.area(fitted.volume), areas=[*map(options.area, fitted.areas)]
+        )
+    else:
+        fit = with_score_limits(fitted, sample)
     scored = any(each.method == "newcombe" for each in (fit.volume, *fit.areas))
     rule = Classifier(sample, fit, options.level, options.classical)
     progress.check()

@@ -35,6 +35,8 @@ def without_false_certainty(area: Estimate, pair: TwoGroups, separated: bool = F
     """A posterior area or volume, with Newcombe's score limits for the sizes of `pair` if they
     are wider, and its own show certainty, or both lie at 0 or 1, or its groups are `separated`.
     """
+    if area.interval == "confidence":  # one that stands in already
+        return area
     sizes, lower, upper = (pair.controls.size, pair.cases.size), area.lower or 0, area.upper or 0
     at_an_end = min(upper, 1 - lower) <= 0.001
     if not (separated or at_an_end or is_certain(lower, upper, min(sizes))):

@@ -223,7 +223,7 @@ def lay_out(drawing: Figure | Panels, width: float, titled: bool, height: float 
         text = heading + footer + sum(map(sum, margins)) + gutter * (len(rows) - 1)
         if height:
             heights = [each * (height - text) / (sum(heights) or 1) for each in heights]
-        if min(across, *heights) < _SMALLEST_PLOT:
+        if across < _SMALLEST_PLOT or (height and min(heights) < _SMALLEST_PLOT):
             raise InputError(
                 "At this size the text leaves no room for the plot. Make the figure larger, or "
                 "its font smaller."

@@ -34,6 +34,7 @@ class Diagram:
     figure: Figure
     entry: Entry
     warnings: list[str]
+    is_lone_box: bool
 
 
 @dataclass
@@ -200,6 +201,7 @@ def diagram(project: Project) -> Diagram | None:
     (entry, result), sheet = source, _Sheet()
     steps = _steps(project.manuscript.boxes, entry, result, project.dataset_of(entry))
     _draw_steps(sheet, steps)
+    unforked = sheet.depth
     with vocabulary.using(result.vocabulary):
         if len(result.crosstabs) == 1:
             _draw_one_test(sheet, result.crosstabs[0])
@@ -215,4 +217,6 @@ def diagram(project: Project) -> Diagram | None:
         look=Look(colours={GUIDE: "#000000"}),
         aspect=height / WIDTH_MM,
     )
-    return Diagram(figure, entry, list(_wrong_sums(steps)))
+    return Diagram(
+        figure, entry, list(_wrong_sums(steps)), len(steps) == 1 and sheet.depth == unforked
+    )

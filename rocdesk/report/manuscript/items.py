@@ -71,7 +71,7 @@ def _curves(content: Content) -> frozenset[bytes]:
 def on_offer(project: Project) -> list[Exhibit]:
     """In the order of a paper: the flow of subjects, who they were, and then what was found."""
     diagram = flow.diagram(project)
-    exhibits = [Exhibit(FLOW, diagram.figure, True)] if diagram else []
+    exhibits = [Exhibit(FLOW, diagram.figure, not diagram.is_lone_box)] if diagram else []
     entries = sorted(project.entries.items(), key=lambda pair: pair[1].analysis.name != "describe")
     drawn: set[frozenset[bytes]] = set()
     for owner, entry in entries:

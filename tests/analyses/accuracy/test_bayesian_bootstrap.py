@@ -10,10 +10,12 @@ from rocdesk.task import Progress
 from tests.support.analyses import (
     analyse,
     analyse_groups,
+    figures,
     normal_quantiles,
     pair_scores,
     sample_of,
     shared_table,
+    table_with,
     tied_groups,
 )
 
@@ -57,15 +59,30 @@ def test_band_is_a_beta_where_the_curve_is_flat():
     )
 
 
-@pytest.mark.parametrize("intervals", ["recommended", "classical"])
-def test_the_empirical_limits_stand_in_where_few_subjects_are_out_of_order(intervals):
+def test_the_empirical_limits_stand_in_where_few_subjects_are_out_of_order():
     groups = normal_quantiles(15), 2.3 + normal_quantiles(15)
     drawn, ranked = (
-        analyse_groups(name, *groups, intervals=intervals, at_specificity=0.8)
+        analyse_groups(name, *groups, at_specificity=0.8)
         for name in ("bayesian-bootstrap", "empirical")
     )
     assert drawn.estimates.items() <= ranked.estimates.items() and len(drawn.estimates) == 2
     assert "fewer than 5" in drawn.methods and "credible" not in drawn.methods
+    # DeLong's interval is as short there, so it is no stand-in.
+    classical = analyse_groups("bayesian-bootstrap", *groups, intervals="classical")
+    assert classical.estimates["auc"] == drawn.estimates["auc"]
+    assert (
+        "fewer than 5" in analyse_groups("binormal", *groups, overlay="bayesian-bootstrap").methods
+    )
+
+
+def test_a_regression_says_when_its_pooled_limits_stand_in():
+    status, noise = np.repeat([0, 1], 30), np.tile(normal_quantiles(30), 2)
+    for gap, stands_in in ((1, False), (2, True)):
+        table = table_with(marker=noise + gap * status, status=status, x=np.arange(60) * 7 % 30)
+        result = analyse("conditional", table, covariate="x", model="linear")
+        assert (result.estimates["pooled_auc"].interval == "confidence") == stands_in
+        assert ("fewer than 5" in result.methods) == stands_in
+        assert ("confidence band" in figures(result)["roc-adjusted"].about_bands) == stands_in
 
 
 def test_a_strong_marker_in_small_groups_is_covered():

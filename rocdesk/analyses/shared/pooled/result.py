@@ -37,10 +37,7 @@ def for_display(fit: Fit, sample: TwoGroups, curve: empirical.Segments, options:
     if isinstance(fit, empirical.EmpiricalFit):
         return replace(fit, auc=options.area(fit.auc))
     roc = empirical.attainable(fit.roc, curve)
-    if fit.auc.interval == "confidence":  # the empirical area, standing in
-        auc = options.area(fit.auc)
-    else:
-        auc = fit.auc if fit.at_bound else without_false_certainty(fit.auc, sample)
+    auc = fit.auc if fit.at_bound else without_false_certainty(fit.auc, sample)
     return replace(fit, auc=auc, roc=roc)
 
 
@@ -147,6 +144,8 @@ def pooled_result(
     findings = writeup.paragraph(
         findings, checks.findings, misfit and cautions.POOR_FIT.format("AUC")
     )
+    drawn = overlays.get("bayesian-bootstrap")
+    stood_in = drawn and drawn.auc.interval == "confidence" and cautions.FEW_OUT_OF_ORDER
     return Result(
         title=f"{title} ROC analysis of {sample.marker_label}",
         summary=pooled_text.auc_summary(sample, shown.auc),
@@ -166,8 +165,11 @@ def pooled_result(
             *misfit,
         ],
         details=dict(checks.details),
-        methods=pooled_text.methods(
-            sample, writeup.paragraph(methods, checks.methods), fit, options, parts
+        methods=writeup.paragraph(
+            pooled_text.methods(
+                sample, writeup.paragraph(methods, checks.methods), fit, options, parts
+            ),
+            stood_in,
         ),
         findings=pooled_text.findings(sample, estimates, options, parts, findings),
         draws={} if fit.auc_draws is None else {"auc": fit.auc_draws},
