@@ -13,6 +13,7 @@ import json
 import os
 import re
 import shutil
+import struct
 import subprocess
 import sys
 from pathlib import Path
@@ -110,11 +111,18 @@ def _share_file_type() -> None:
             registry.write(f'\n#link\n"SymbolicLinkValue"=hex(6):{value}\n\n')
 
 
+def _set_font() -> None:
+    """Wine's default is no real font, so Qt would take the first in the alphabet."""
+    font = struct.pack("<5l8x64s", -12, 0, 0, 0, 400, "DejaVu Sans".encode("utf-16-le")).hex()
+    key = r"HKCU\Control Panel\Desktop\WindowMetrics"
+    for use in ("MessageFont", "MenuFont", "StatusFont"):
+        _wine("reg", "add", key, "/v", use, "/t", "REG_BINARY", "/d", font, "/f")
+
+
 def _prepare_windows() -> None:
     _wine("wineboot", "--init")
     _wine("winecfg", "-v", "win10")
-    replacements = r"HKCU\Software\Wine\Fonts\Replacements"  # or the window gets a serif font
-    _wine("reg", "add", replacements, "/v", "MS Shell Dlg", "/d", "DejaVu Sans", "/f")
+    _set_font()
     _share_file_type()
     for library, user in _IDLE_LIBRARIES.items():
         names = _imported(PACKAGES / "PySide6" / user, library)

@@ -24,6 +24,8 @@ Kind = Literal[
     "categories",
     "choice",
     "choices",
+    "condition",
+    "dataset",
     "integer",
     "number",
     "numbers",
@@ -39,6 +41,7 @@ class Option:
 
     A `column` names a column of the table; a `category` is a value of the column that the
     option `source` names, and an `order` is three of them, as a list typed with commas.
+    A `condition` is a formula that rows may meet, and a `dataset` names another of the project's.
     The plural kinds hold tuples, except that `categories` holds a single one as it is.
 
     `choices` maps stored values to labels. `group` names the fold of the panel under which the
@@ -96,6 +99,8 @@ class Option:
                 return tuple(name for name in self.choices if name in picked)
             case "integer" | "number":
                 return self._number(value)
+            case "condition":
+                return str(value).strip() or self.default
             case _:
                 return str(value)
 

@@ -23,12 +23,15 @@ from rocdesk.analyses.cutoffs import analysis as cutoffs
 from rocdesk.analyses.describe import analysis as describe
 from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.no_gold_standard import analysis as no_gold_standard
+from rocdesk.analyses.prediction.calibration import analysis as calibration
+from rocdesk.analyses.prediction.models import analysis as risk_models
 from rocdesk.analyses.sample_size import analysis as sample_size
 from rocdesk.analyses.small_sample import analysis as small_sample
 from rocdesk.analyses.small_sample.coverage import analysis as coverage
 from rocdesk.analyses.surface import analysis as surface
 from rocdesk.analyses.time_dependent import analysis as time_dependent
-from rocdesk.analyses.usefulness import decision_curve, precision_recall
+from rocdesk.analyses.usefulness import precision_recall
+from rocdesk.analyses.usefulness.decision_curve import analysis as decision_curve
 
 ANALYSES = {
     analysis.name: analysis
@@ -51,7 +54,10 @@ ANALYSES = {
         bivariate.ANALYSIS,
         screen.ANALYSIS,
         conditional.ANALYSIS,
+        risk_models.ADDED_VALUE,
         combination.ANALYSIS,
+        risk_models.RISK_SCORE,
+        calibration.ANALYSIS,
         precision_recall.ANALYSIS,
         decision_curve.ANALYSIS,
         time_dependent.ANALYSIS,

@@ -17,15 +17,18 @@ from rocdesk.analyses.framework.settings import NAMES
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.cli import data_flags, parser
 from rocdesk.data.editing.export import write_csv
-from rocdesk.data.subjects import outline, subjects
+from rocdesk.data.editing.holdout import held_out
+from rocdesk.data.samples.sets import VALIDATE_WITH
+from rocdesk.data.subjects import outline
 from rocdesk.data.table.strays import stray_text
 from rocdesk.data.table.table import Table
 from rocdesk.errors import InputError
-from rocdesk.paths import resolved
+from rocdesk.paths import resolved, user_path
 from rocdesk.project import updating
 from rocdesk.project.entry import OUT_OF_DATE, Entry
 from rocdesk.project.format import file
 from rocdesk.project.history import History
+from rocdesk.project.jobs import job_of
 from rocdesk.project.model import Project, new_key
 from rocdesk.project.saved_columns import out_of_date_text
 from rocdesk.report.export import (
@@ -166,15 +169,18 @@ def _run(arguments: argparse.Namespace) -> int:
     if arguments.save:
         _check_replaceable(arguments.save)
     _check_exports(arguments, arguments.file if analysis.needs_data else None)
-    project, key, stamp, table = Project(), None, None, None
+    if companion := values.get(VALIDATE_WITH.name):
+        _check_exports(arguments, user_path(companion))
+    project, key, stamp = Project(), None, None
+    entry, entry_key = Entry(None, analysis, values), new_key()
     if analysis.needs_data:
         project, key, stamp = data_flags.opened(arguments)
-        wanted = _with_names_spelt(Entry(key, analysis, values), outline(project.datasets[key]))
-        project = _with_columns_updated(project, key, wanted)
-        table = subjects(project.datasets[key])
-    entry, entry_key = Entry(key, analysis, values), new_key()
-    if table is not None:
-        entry = _with_names_spelt(entry, outline(project.datasets[key or ""]))
+        if VALIDATE_WITH.name in values:
+            project, values[VALIDATE_WITH.name] = data_flags.with_companion(project, arguments)
+        entry = _with_names_spelt(Entry(key, analysis, values), outline(project.datasets[key]))
+        if arguments.holdout and not values.keys() & {"subset", "validate_in", "validate_with"}:
+            entry = entry.validated_in(held_out(project.datasets[key]))
+        project = _with_columns_updated(project, key, entry)
     settings, names = parser.settings(arguments), parser.settings(arguments, NAMES)
     project = project.with_entry(entry_key, entry)
     if settings or names:
@@ -182,7 +188,7 @@ def _run(arguments: argparse.Namespace) -> int:
         history.apply("Settings", project.with_settings(settings).with_group_names(entry, names))
         project = history.project
     entry = project.entries[entry_key]
-    job = analysis.job(table, {**entry.values, **values, **names})
+    job = job_of(project, replace(entry, values={**entry.values, **names}))
     if job.rehearsal:
         _load_kernels(job.rehearsal)
     result = job.run()

@@ -1,20 +1,23 @@
 """The command line's flags for reading a file and preparing its table."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from rocdesk.data.editing import edits
+from rocdesk.data.editing.holdout import Holdout, with_holdout
 from rocdesk.data.readers.import_options import ImportOptions
 from rocdesk.data.readers.reading import read
-from rocdesk.data.table.dataset import Dataset
+from rocdesk.data.table.dataset import Dataset, free_name
 from rocdesk.data.table.detection import TREATMENTS
 from rocdesk.data.table.table import find_name
 from rocdesk.data.text.lists import split_list
 from rocdesk.data.text.numbers import DASHES
 from rocdesk.errors import InputError
-from rocdesk.options import Kind, Option, declared
+from rocdesk.options import Kind, Option, build, declared
+from rocdesk.paths import user_path
 from rocdesk.project.format import file
 from rocdesk.project.history import History
 from rocdesk.project.model import Project, new_key
@@ -34,6 +37,7 @@ _PREPARATIONS: list[tuple[str, Kind, str]] = [
 FLAGS = [
     *declared(ImportOptions),
     *(Option(kind, "", text, name=name) for name, kind, text in _PREPARATIONS),
+    *(replace(each, default=None) for each in declared(Holdout)),
 ]
 
 
@@ -89,7 +93,28 @@ def _prepared(dataset: Dataset, given: argparse.Namespace) -> Dataset:
         dataset = edits.set_shape(
             dataset, shape, [text] if shape == "frequency" else split_list(text)
         )
+    values = {each.name: getattr(given, each.name) for each in declared(Holdout)}
+    if given.holdout:
+        by = given.holdout_by or getattr(given, "status", None)
+        return with_holdout(dataset, build(Holdout, values | {"holdout_by": by}))
+    if any(values.values()):
+        raise InputError("Give the share of the rows to hold out too, as in --holdout 0.5.")
     return dataset
+
+
+def with_companion(project: Project, given: argparse.Namespace) -> tuple[Project, str]:
+    """With the data that --validate-with names, and their name in the project.
+
+    A file is read and prepared as FILE is, but for the flags that point at places in FILE.
+    """
+    names = [dataset.name for dataset in project.datasets.values()]
+    if file.is_project(given.file) and given.validate_with in names:
+        return project, given.validate_with
+    own = ("sheet", "header_row", "exclude_rows", "dataset", *vars(Holdout()))
+    flags = vars(given) | dict.fromkeys(own) | {"file": user_path(given.validate_with)}
+    other, key, _ = opened(argparse.Namespace(**flags))
+    name = free_name(other.datasets[key].name, names)
+    return project.with_dataset(new_key(), replace(other.datasets[key], name=name)), name
 
 
 def opened(given: argparse.Namespace) -> tuple[Project, str, file.Stamp | None]:

@@ -8,6 +8,7 @@ from typing import Any
 from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.framework.placing import wanting
 from rocdesk.data.samples.coding import plain_positive
+from rocdesk.data.samples.sets import VALIDATE_IN, VALIDATE_WITH
 from rocdesk.data.subjects import implied_roles, stacked_names
 from rocdesk.data.table.dataset import Dataset
 from rocdesk.data.text.lists import joined_list, split_list
@@ -91,12 +92,20 @@ class Entry:
         marker = mine and mine.parse(self.values.get("marker"))
         if marker and any(each.name == "variable" for each in analysis.settings):
             return {"variable": list(as_tuple(marker))}
-        if not (mine and theirs and marker) or mine.repeats == theirs.repeats or theirs.optional:
+        if not (mine and theirs and marker) or theirs.optional:
             return {}
+        if mine.repeats == theirs.repeats:
+            return {"marker": list(marker)} if mine.repeats else {}
         if theirs.repeats:
             return {"marker": [marker]}
         # The direction that comes along does not hold for a marker that points the other way.
         return {} if marker[0] in (self.values.get("opposite") or ()) else {"marker": marker[0]}
+
+    def validated_in(self, condition: str | None) -> "Entry":
+        """As it is, if its analysis derives no rule."""
+        if VALIDATE_IN not in self.analysis.settings:
+            return self
+        return self.changed({VALIDATE_IN.name: condition, VALIDATE_WITH.name: None})
 
     def switched(self, analysis: Analysis) -> "Entry":
         """Figures keep their edits, but for captions, which describe the method."""

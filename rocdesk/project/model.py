@@ -8,6 +8,7 @@ from typing import Any, Literal
 from rocdesk.analyses.framework.settings import NAMES, SETTINGS, WORDS, Settings
 from rocdesk.data.formula.computed import recomputed, with_column
 from rocdesk.data.samples.coding import plain_positive
+from rocdesk.data.samples.sets import VALIDATE_WITH
 from rocdesk.data.subjects import basis, outline, stacked_names
 from rocdesk.data.table.column import Column
 from rocdesk.data.table.dataset import Dataset, free_name
@@ -106,6 +107,12 @@ class Project:
 
     def dataset_of(self, entry: Entry) -> Dataset | None:
         return None if entry.dataset is None else self.datasets[entry.dataset]
+
+    def companion_of(self, entry: Entry) -> str | None:
+        """The key of the other dataset in which it is validated, if that exists."""
+        name = entry.values.get(VALIDATE_WITH.name)
+        others = (key for key in self.datasets if key != entry.dataset)
+        return next((key for key in others if self.datasets[key].name == name), None)
 
     def with_dataset(self, key: str, dataset: Dataset) -> "Project":
         """Its saved columns go out of date if their inputs have changed."""
@@ -280,7 +287,13 @@ class Project:
         names = entry.analysis.reads(entry.values, dataset.names)
         stale = [each.name for each in self.stale_columns_behind(entry)]
         words = [(x.label, x.unit) for name in names if (x := dataset.by_name.get(name))]
-        return entry.analysis.name, entry.values, names, basis(dataset, names), stale, words
+        own = entry.analysis.name, entry.values, names, basis(dataset, names), stale, words
+        if (other := self.companion_of(entry)) is None:
+            return own
+        companion, wanted = self.datasets[other], set(map(category_key, names))
+        alike = [name for name in companion.names if category_key(name) in wanted]
+        units = [companion.by_name[name].unit for name in alike]
+        return own, alike, basis(companion, alike), units
 
 
 def new_key() -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TypeVar
 
+from rocdesk.data.samples.sets import VALIDATE_WITH
 from rocdesk.data.table.dataset import free_name
 from rocdesk.project.entry import Entry
 from rocdesk.project.model import Project
@@ -40,7 +41,11 @@ def renamed(project: Project, key: str, name: str) -> Project:
     if key in project.figures:
         return project.with_figure(key, replace(project.figures[key], name=name))
     others = [each.name for own, each in project.datasets.items() if own != key]
-    return project.with_dataset(key, replace(project.datasets[key], name=free_name(name, others)))
+    name = free_name(name, others)
+    for own, entry in project.entries.items():
+        if project.companion_of(entry) == key:
+            project = project.with_entry(own, entry.changed({VALIDATE_WITH.name: name}))
+    return project.with_dataset(key, replace(project.datasets[key], name=name))
 
 
 def duplicated(project: Project, key: str, copy: str) -> Project:

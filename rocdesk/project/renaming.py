@@ -7,6 +7,7 @@ from typing import Any
 
 from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.data.table.dataset import Dataset
+from rocdesk.data.text.formula_syntax import with_names
 from rocdesk.data.text.numbers import category_key
 from rocdesk.results.figures import Figure
 from rocdesk.results.tree import Result
@@ -45,6 +46,8 @@ def renamed_values(
             values[option.name] = new
         elif option.kind == "columns" and isinstance(value, list | tuple):
             values[option.name] = [new if each == old else each for each in value]
+        elif option.kind == "condition" and value:
+            values[option.name] = with_names(value, lambda name: new if name == old else name)
         elif option.kind in ("text", "texts") and isinstance(value, str):
             values[option.name] = reassigned(value, old, new)
         elif option.kind == "texts" and value:

@@ -9,12 +9,16 @@ import numpy as np
 from rocdesk.analyses.framework.analysis import Analysis, Job
 from rocdesk.analyses.framework.split import SPLIT_BY
 from rocdesk.data.editing.edits import rename_column
+from rocdesk.data.formula.conditions import SUBSET, restricted
+from rocdesk.data.samples.sets import VALIDATE_IN, VALIDATE_WITH, divided
 from rocdesk.data.subjects import basis, subjects
 from rocdesk.data.table.cells import Cells
 from rocdesk.data.table.dataset import Dataset
+from rocdesk.data.table.table import Fitted
 from rocdesk.data.text.formula_syntax import inputs_of, with_names
 from rocdesk.data.text.lists import series
 from rocdesk.errors import InputError
+from rocdesk.options import as_tuple
 from rocdesk.project.renaming import renamed_values, renamings, retitled
 from rocdesk.results.tree import NewColumn, Result
 
@@ -50,7 +54,17 @@ class SavedColumn:
         )
 
     def job(self, dataset: Dataset) -> Job:
-        return self.analysis.job(subjects(replace(dataset, filter=self.filter)), self.values)
+        """Other data for validation have no say in the values."""
+        values = {name: x for name, x in self.values.items() if name != VALIDATE_WITH.name}
+        return self.analysis.job(subjects(replace(dataset, filter=self.filter)), values)
+
+    def fitted(self, dataset: Dataset) -> Fitted:
+        """For a score."""
+        table = subjects(replace(dataset, filter=self.filter))
+        table = restricted(table, self.values.get(SUBSET.name))
+        table = divided(table, self.values.get(VALIDATE_IN.name))[0]
+        inputs = (x for role in self.analysis.score_inputs for x in as_tuple(self.values.get(role)))
+        return Fitted(list(inputs), table.rows(np.arange(len(table))))
 
     def cells_from(self, result: Result, rows: int) -> Cells:
         for section, offer in offers(result):

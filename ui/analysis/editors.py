@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QListView, QPushButton, QSiz
 from rocdesk.analyses.shared.pooled.methods import METHODS
 from rocdesk.data.samples.classes import plain_order
 from rocdesk.data.samples.coding import plain_positive
+from rocdesk.data.samples.sets import VALIDATE_IN
 from rocdesk.data.table.table import Table
 from rocdesk.data.text.lists import joined_list, shortened, split_list
 from rocdesk.data.text.numbers import category_key
@@ -336,7 +337,40 @@ class TextEditor(Editor):
             self.edited.emit(self.option.name, self.field.text().strip() or None)
 
 
+class HeldOutEditor(TextEditor):
+    """The rows for validation. Its button asks for a random half."""
+
+    def __init__(self, option: Option) -> None:
+        super().__init__(option)
+        self.button = QPushButton("Hold out a random half")
+        self.button.setToolTip("Or the rows that Data > Divide for validation has held out")
+        self._layout.addWidget(self.button)
+
+
+class DatasetEditor(Editor):
+    """One of the project's other datasets, which are its `names`."""
+
+    def __init__(self, option: Option) -> None:
+        super().__init__(option)
+        self.box = ComboBox()
+        self.names: Sequence[str] = ()
+        self.box.activated.connect(self._pick)
+        self.box.setToolTip("Open the other data in this project first")
+        self._add(self.box)
+
+    def display(self, table: Table | None, values: Mapping[str, Any]) -> None:
+        items, value = [None, *self.names], values.get(self.option.name)
+        self.box.clear()
+        self.box.addItems([self.option.unset.capitalize(), *self.names])
+        self.box.setCurrentIndex(items.index(value) if value in items else -1)
+
+    def _pick(self, index: int) -> None:
+        self.edited.emit(self.option.name, [None, *self.names][index])
+
+
 def editor_for(option: Option) -> Editor:
+    if option == VALIDATE_IN:
+        return HeldOutEditor(option)
     if option.kind == "choice" and option.choices == METHODS:
         return CurveEditor(option)
     if option.kind in ("column", "category", "choice"):
@@ -345,6 +379,7 @@ def editor_for(option: Option) -> Editor:
         "categories": CategoriesEditor,
         "choices": ChecksEditor,
         "columns": ColumnsEditor,
+        "dataset": DatasetEditor,
         "order": OrderEditor,
     }
     return editors.get(option.kind, TextEditor)(option)

@@ -13,7 +13,7 @@ from rocdesk.data.table.table import Table
 from rocdesk.errors import ChoiceNeeded, InputError
 from rocdesk.options import Option
 from rocdesk.project.entry import Entry
-from ui.analysis.editors import Editor, editor_for
+from ui.analysis.editors import DatasetEditor, Editor, HeldOutEditor, editor_for
 from ui.common import labels
 from ui.common.controls import Fold, stack
 from ui.common.style import MEDIUM, SMALL
@@ -79,6 +79,7 @@ class OptionsForm(QWidget):
 
     edited = Signal(str, object)
     column_asked = Signal(str)
+    holdout_asked = Signal()
 
     def __init__(self, analysis: Analysis) -> None:
         super().__init__()
@@ -108,6 +109,8 @@ class OptionsForm(QWidget):
         for place, option in enumerate(options):
             self.editors[option.name] = editor = editor_for(option)
             editor.edited.connect(self.edited)
+            if isinstance(editor, HeldOutEditor):
+                editor.button.clicked.connect(self.holdout_asked)
             label = labels.label(option.label)
             label.setFixedWidth(_LABEL_LETTERS * self.fontMetrics().averageCharWidth())
             label.setContentsMargins(0, 3, 0, 0)
@@ -117,10 +120,13 @@ class OptionsForm(QWidget):
             grid.addWidget(editor, 2 * place, 1, Qt.AlignmentFlag.AlignTop)
             self._fields[option.name] = _Field(label, grid, 2 * place, group)
 
-    def display(self, entry: Entry, table: Table | None) -> None:
+    def display(self, entry: Entry, table: Table | None, datasets: Sequence[str]) -> None:
+        """`datasets` are the names of the project's others."""
         idle = entry.analysis.idle(entry.values)
         used: dict[_Group, list[Option]] = {}
         for name, editor in self.editors.items():
+            if isinstance(editor, DatasetEditor):
+                editor.names = datasets
             editor.display(table, entry.values)
             field = self._fields[name]
             for widget in (field.label, editor):

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -43,6 +44,7 @@ class RunPanel(QWidget):
     switched = Signal(object)
     column_asked = Signal(str)
     help_asked = Signal()
+    holdout_asked = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -127,10 +129,11 @@ class RunPanel(QWidget):
             form.hide()
             form.edited.connect(self._edit)
             form.column_asked.connect(self.column_asked)
+            form.holdout_asked.connect(self.holdout_asked)
             self._fields.insertWidget(0, form)
         return self._forms[name]
 
-    def display(self, entry: Entry, table: Table | None) -> None:
+    def display(self, entry: Entry, table: Table | None, datasets: Sequence[str] = ()) -> None:
         self._shown, analysis = (entry, table), entry.analysis
         self._question.setText(analysis.question)
         methods = by_question()[analysis.question]
@@ -144,7 +147,7 @@ class RunPanel(QWidget):
         self.columns_fold.setVisible(table is not None)
         self.offer_columns(self.columns_fold.is_open)
         before, self.form = self.form, self._form_for(analysis)
-        self.form.display(entry, table)
+        self.form.display(entry, table, datasets)
         if before is not self.form:
             self._bring_out(self.form)
 

@@ -6,8 +6,8 @@ import time
 from PySide6.QtCore import QObject, Signal
 
 from rocdesk.analyses.framework.analysis import Job
-from rocdesk.data.subjects import subjects
 from rocdesk.errors import InputError
+from rocdesk.project.jobs import job_of
 from rocdesk.results.tree import Result, Section
 from rocdesk.task import Progress
 from rocdesk.warmup import Warmup
@@ -75,10 +75,10 @@ class Runner(QObject):
         """Validate the entry, and run it if that is quick or asked for."""
         self._stop()
         entry, warmup = self.entry, self._warmup
-        dataset = self._document.project.dataset_of(entry)
+        project = self._document.project
 
         def work(progress: Progress) -> Job | Result:
-            job = entry.analysis.job(None if dataset is None else subjects(dataset), entry.values)
+            job = job_of(project, entry)
             if not (even_if_slow or job.is_quick):
                 return job
             if job.rehearsal:

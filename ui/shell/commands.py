@@ -15,6 +15,7 @@ from ui.manuscript.settings_dialog import SettingsDialog
 from ui.shell.autosaver import Autosaver
 from ui.shell.file_opener import FileOpener
 from ui.shell.help_desk import HelpDesk
+from ui.shell.holdout_dialog import HoldoutDialog
 from ui.shell.organiser import Organiser
 from ui.shell.project_files import ProjectFiles
 from ui.shell.report_export import ReportExporter
@@ -168,6 +169,7 @@ def _edit_and_data(window: Window) -> list[Command]:
         ),
         Command(DATA, "New c&omputed column…", dialog(ComputeDialog), "", has_data),
         Command(DATA, "&Filter…", dialog(FilterDialog), "", has_data),
+        Command(DATA, "Divide for &validation…", lambda: HoldoutDialog(space).open(), "", has_data),
         Command(DATA, "&Table shape…", dialog(ShapeDialog), "", has_data),
         Command(DATA, "Sort &ascending", partial(grid.sort, False), "", in_grid, True),
         Command(DATA, "Sort &descending", partial(grid.sort, True), "", in_grid),

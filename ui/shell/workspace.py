@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QBoxLayout, QSplitter, QStackedWidget, QTabWidget
 from rocdesk.analyses.framework.analysis import Analysis
 from rocdesk.analyses.framework.settings import DESIGN
 from rocdesk.analyses.registry import ANALYSES
+from rocdesk.data.editing.holdout import Holdout, held_out, with_holdout
 from rocdesk.data.subjects import outline
 from rocdesk.data.table.dataset import Dataset, free_name
-from rocdesk.errors import ChoiceNeeded
+from rocdesk.errors import ChoiceNeeded, InputError
 from rocdesk.project.entry import Entry
 from rocdesk.project.figures.composed import entries_behind
 from rocdesk.project.model import Project, new_key
@@ -95,6 +96,7 @@ class Workspace(QSplitter):
         self.panel.edited.connect(self._edit)
         self.panel.switched.connect(self._switch)
         self.panel.column_asked.connect(lambda name: edit_column(self.grid, name))
+        self.panel.holdout_asked.connect(self._hold_out_half)
         self.panel.run_button.clicked.connect(self.run)
         self.panel.cancel_button.clicked.connect(self.cancel)
 
@@ -266,6 +268,26 @@ class Workspace(QSplitter):
         elif self.current and changes != {x: self.current.entry.values.get(x) for x in changes}:
             self.change_entry("Option", self.current.entry.changed(changes))
 
+    def hold_out(self, how: Holdout | None) -> None:
+        """Divides the data on show anew, or with None as they already are. If the current analysis
+        derives a rule, it is validated in the rows held out.
+        """
+        key, project = self._data_key or "", self.project
+        if how:
+            project = project.with_edited(key, with_holdout(project.datasets[key], how))
+        if self.current:
+            entry = project.entries[self.current.key].validated_in(held_out(project.datasets[key]))
+            project = project.with_entry(self.current.key, entry)
+        self.document.apply("Divide for validation", project)
+
+    def _hold_out_half(self) -> None:
+        if self.current and (dataset := self.project.dataset_of(self.current.entry)):
+            how = Holdout(holdout_by=self.current.entry.values.get("status"))
+            try:
+                self.hold_out(None if held_out(dataset) else how)
+            except InputError as error:
+                dialogs.show_error(self, error)
+
     def _switch(self, analysis: Analysis) -> None:
         """Between a method that needs data and one that does not, the old one stays too."""
         if not self.current or analysis is (entry := self.current.entry).analysis:
@@ -300,12 +322,14 @@ class Workspace(QSplitter):
             return
         # A result that arrives must not wipe out an option that is being typed.
         columns = None if dataset is None else [(c.name, c.label, c.kind) for c in dataset.columns]
-        state = (self.current.key, self.current.inputs, columns)
+        others = [each.name for each in self.project.datasets.values() if each is not dataset]
+        state = (self.current.key, self.current.inputs, columns, others)
         if state != self._in_panel:
             if self._in_panel[:1] != state[:1]:
                 self.panel.offer_columns(self.current.entry.result is None)
             self._in_panel = state
-            self.panel.display(self.current.entry, None if dataset is None else outline(dataset))
+            table = None if dataset is None else outline(dataset)
+            self.panel.display(self.current.entry, table, others)
 
     def _refresh(self) -> None:
         if not ((runner := self.current) or self._data_key):

@@ -7,13 +7,17 @@ import numpy as np
 
 from rocdesk.analyses.combination import cautions, text
 from rocdesk.analyses.combination.formulas import Formulas, formulas
-from rocdesk.analyses.combination.options import SCORES, Options, prepare
+from rocdesk.analyses.combination.options import SCORES, Options, Study, prepare
+from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.analysis import Analysis
+from rocdesk.analyses.shared import validation
 from rocdesk.analyses.shared.figures.forest import forest
 from rocdesk.analyses.shared.figures.roc import roc_figure
+from rocdesk.analyses.shared.formulas import units_note
 from rocdesk.analyses.shared.tables import by_columns, estimates_table, with_methods
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.panel import Panel
+from rocdesk.models.prediction.performance import groups_of
 from rocdesk.models.ranks import empirical
 from rocdesk.models.scores import combination
 from rocdesk.models.scores.combination import SINGLE, HeldOut, Rules
@@ -29,6 +33,7 @@ from rocdesk.results.tree import (
     Number,
     Result,
     Section,
+    Suggestion,
     Table,
 )
 from rocdesk.task import Progress
@@ -122,7 +127,8 @@ def _weights_table(panel: Panel, written: Formulas, rules: Rules) -> Table:
     columns["Logistic, per SD"] = ["", *(Number(each, "thousandths") for each in per_sd.tolist())]
     note = (
         "A score is the intercept plus each term times its weight; higher indicates "
-        f"{vocabulary.condition()}, and log is the natural logarithm.{text.units_note(panel)} The "
+        f"{vocabulary.condition()}, and log is the natural logarithm.{units_note([*panel.labels])} "
+        "The "
         "logistic score is the log odds at this sample's share of cases, and the other has mean 0 "
         "and SD 1 here. Both are shrunken, and hold only for values like those observed. "
         + text.mixture_note(rules)
@@ -130,19 +136,90 @@ def _weights_table(panel: Panel, written: Formulas, rules: Rules) -> Table:
     return replace(by_columns("Weights, fitted to all subjects", columns, note), wide=True)
 
 
-def _saving(panel: Panel, score: str, scores: Floats) -> list[Block]:
-    rows = np.concatenate(panel.rows)
-    order = np.argsort(rows)
-    if not np.diff(rows[order]).all():  # stacked groups put several subjects in a row
+def _saving(study: Study, score: str, rules: Rules) -> list[Block]:
+    if study.everyone is None:
         return []
-    label = f"Save the {text.NAMES[score]} as a column"
-    return [NewColumn(label, f"{score}_score", rows[order], scores[order]), Note(text.OPTIMISM)]
+    (rows, values), label = study.everyone, f"Save the {text.NAMES[score]} as a column"
+    return [
+        NewColumn(label, f"{score}_score", rows, rules.scores(values.T)[score]),
+        Note(text.OPTIMISM),
+    ]
 
 
-def run(panel: Panel, options: Options, progress: Progress) -> Result:
-    names, score = [each.name for each in panel.series], options.score
+def _subjects(panel: Panel) -> tuple[Floats, np.ndarray]:
+    """Their values, a row each, and who is a case."""
     values = np.column_stack([np.concatenate(each.values) for each in panel.series])
-    is_case = np.repeat([False, True], [each.size for each in panel.rows])
+    return values, np.repeat([False, True], [each.size for each in panel.rows])
+
+
+def _validated(other: Panel, rules: Rules, options: Options) -> dict[str, Estimate]:
+    values, is_case = _subjects(other)
+    return {
+        name: replace(
+            options.area(
+                empirical.area_estimate(
+                    empirical.segments(groups_of(scores, is_case)), options.level
+                )
+            ),
+            label="AUC in validation",
+            p_value=None,
+        )
+        for name, scores in rules.scores(values).items()
+    }
+
+
+def _validation_section(
+    estimates: Mapping[str, Estimate], validated: Mapping[str, Estimate]
+) -> Section:
+    derived = [estimates[f"auc_{name}"] for name in _ROWS]
+    columns = {
+        "": list(_ROWS.values()),
+        "Derivation, cross-validated": list(map(formats.with_interval, derived)),
+        "Validation": [formats.with_interval(validated[name]) for name in _ROWS],
+    }
+    title = f"AUC in derivation and validation, with {formats.interval_name(derived[0])}s"
+    note = with_methods(
+        "Each score is applied to the validation set unchanged.", [*derived, *validated.values()]
+    )
+    return Section(
+        "Validation", [replace(by_columns(title, columns, note, "validation"), wide=True)]
+    )
+
+
+def run(study: Study, options: Options, progress: Progress) -> Result:
+    result, rules = _derived(study, options, progress)
+    if (other := study.sets.validation) is None:
+        return result
+    validated, score = _validated(other, rules, options), options.score
+    derivation = study.sets.derivation.n
+    return replace(
+        result,
+        summary=f"This is the {text.NAMES[score]}, frozen, in the validation set. Its "
+        "cross-validated AUC in the derivation set is "
+        f"{formats.with_interval(result.estimates['auc'])}.",
+        estimates={**result.estimates, "validated_auc": validated[score]}
+        | {f"validated_auc_{name}": each for name, each in validated.items()},
+        headline="validated_auc",
+        sections=[
+            _validation_section(result.estimates, validated),
+            *(replace(each, n=derivation) for each in result.sections),
+        ],
+        methods=writeup.paragraph(
+            result.methods, validation.methods(study.sets, "The scores were")
+        ),
+        findings=writeup.paragraph(
+            validation.included(study.sets),
+            *writeup.sentences_of(result.findings)[1:],
+            f"In the validation set, the AUC of the {text.NAMES[score]} was "
+            f"{writeup.stated(validated[score])}.",
+        ),
+    )
+
+
+def _derived(study: Study, options: Options, progress: Progress) -> tuple[Result, Rules]:
+    panel = study.sets.derivation
+    names, score = [each.name for each in panel.series], options.score
+    values, is_case = _subjects(panel)
     transform, (folds, repeats) = options.transform == "auto", options.design(panel)
     records = combination.cross_validate(
         values, is_case, transform, folds, repeats, options.seed, progress
@@ -164,7 +241,9 @@ def run(panel: Panel, options: Options, progress: Progress) -> Result:
         "Empirical, in the same subjects and in the stated direction. An AUC below 0.5 points the "
         "other way; the combinations learn each marker's direction for themselves."
     )
-    return Result(
+    publish = Suggestion("Derive a plainer score", {"marker": names}, "risk-score")
+    offer = "For a paper, a plain logistic regression has odds ratios, and takes categories too."
+    result = Result(
         title=f"Combination of {len(names)} markers",
         summary=text.summary(score, estimates),
         estimates=estimates | {f"auc[{name}]": each for name, each in singles.items()},
@@ -183,7 +262,8 @@ def run(panel: Panel, options: Options, progress: Progress) -> Result:
                 [
                     *(Note(f"{SCORES[name]} = {formula}") for name, formula in short.items()),
                     _weights_table(panel, written, rules),
-                    *_saving(panel, score, scores[score]),
+                    Note(offer, publish, is_offer=True),
+                    *_saving(study, score, rules),
                 ],
             ),
             Section("Each marker alone", [estimates_table(labelled, singles_note)]),
@@ -201,9 +281,11 @@ def run(panel: Panel, options: Options, progress: Progress) -> Result:
         methods=text.methods(panel, options),
         findings=text.findings(panel, score, estimates, rules, worded),
     )
+    return result, rules
 
 
-def is_quick(panel: Panel, options: Options) -> bool:
+def is_quick(study: Study, options: Options) -> bool:
+    panel = study.sets.derivation
     folds, repeats = options.design(panel)
     return folds * repeats <= 50 and len(panel.series) <= 8 and panel.status.codes.size <= 1000
 
@@ -216,4 +298,5 @@ ANALYSIS = Analysis(
     prepare=prepare,
     run=run,
     is_quick=is_quick,
+    score_inputs=("marker",),
 )

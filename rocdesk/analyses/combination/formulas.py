@@ -1,17 +1,16 @@
 """The linear scores in the user's units, written as a computed column would take them."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from rocdesk.analyses.shared.formulas import rounded, sum_text, worded
 from rocdesk.arrays import Floats
 from rocdesk.data.text.formula_syntax import quoted
 from rocdesk.models.scores.linear_scores import Linear
 from rocdesk.models.scores.marker_terms import Terms
-from rocdesk.results import vocabulary
-from rocdesk.results.formats import exact, general
+from rocdesk.results.formats import exact
 
 # Printed numbers reproduce every subject's score to this share of the scores' spread.
 _ACCURACY = 0.002
@@ -30,22 +29,7 @@ class Formulas:
 
     def text(self, score: int, in_prose: bool = False) -> str:
         terms, times = (self.worded, "×") if in_prose else (self.terms, "*")
-        intercept, *weights = self.coefficients[score]
-        parts = (
-            f"{'-' if weight < 0 else '+'} {exact(abs(weight))} {times} {term}"
-            for weight, term in zip(weights, terms, strict=True)
-        )
-        return " ".join([exact(intercept), *parts])
-
-
-def _rounded(numbers: Floats, digits: int) -> Floats:
-    return np.array([float(general(x, digits)) for x in numbers.ravel()]).reshape(numbers.shape)
-
-
-def _worded(name: str) -> str:
-    """Its label, in quotation marks if part of it could be read as arithmetic."""
-    label = vocabulary.label(name)
-    return label if re.fullmatch(r"[^\W\d][\w ]*", label) else f"“{label}”"
+        return sum_text(self.coefficients[score], terms, times)
 
 
 def _term(text: str, side: float, origin: float, low: float, high: float) -> str:
@@ -68,15 +52,15 @@ def formulas(
     highs = np.where(values.max(axis=0) > terms.highs, terms.highs, np.inf)
     plain = replace(terms, centres=np.zeros(len(names)), spreads=np.ones(len(names)))
     for digits in range(4, 18):
-        coefficients = _rounded(np.column_stack([intercepts, weights]), digits)
-        origins, low, high = _rounded(np.array([terms.origins, lows, highs]), digits)
+        coefficients = rounded(np.column_stack([intercepts, weights]), digits)
+        origins, low, high = rounded(np.array([terms.origins, lows, highs]), digits)
         printed = replace(plain, origins=origins, lows=low, highs=high).scores(values)
         errors = coefficients[:, :1] + coefficients[:, 1:] @ printed.T - targets
         if (np.abs(errors).max(axis=1) <= _ACCURACY * targets.std(axis=1) + 1e-9).all():
             break
     coefficients[:, 1:] *= np.where(terms.sides < 0, -1, 1)
     parts = list(zip(names, terms.sides, origins, low, high, strict=True))
-    typed, worded = (
-        [_term(spell(name), *rest) for name, *rest in parts] for spell in (quoted, _worded)
+    typed, in_prose = (
+        [_term(spell(name), *rest) for name, *rest in parts] for spell in (quoted, worded)
     )
-    return Formulas(typed, worded, coefficients)
+    return Formulas(typed, in_prose, coefficients)

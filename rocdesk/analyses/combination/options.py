@@ -1,10 +1,14 @@
 """The options of the `combination` analysis, and the panel that they ask for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rocdesk.analyses.framework.analysis import ADVANCED, Level, Seed
 from rocdesk.analyses.framework.settings import Intervals
+from rocdesk.arrays import Floats, Integers
 from rocdesk.data.samples.panel import Panel, PanelRoles, paired
+from rocdesk.data.samples.predictors.forms import Predictor
+from rocdesk.data.samples.predictors.sample import to_score
+from rocdesk.data.samples.sets import Sets, ValidationRoles, sets
 from rocdesk.data.samples.two_groups import GROUP_NAMES
 from rocdesk.data.table.table import Table
 from rocdesk.data.text.lists import listed
@@ -22,7 +26,7 @@ _FEWEST_IN_GROUP = 5
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(Intervals, Seed, Level, PanelRoles):
+class Options(Intervals, Seed, Level, ValidationRoles, PanelRoles):
     score: str = option(
         "choice",
         "Main score",
@@ -61,7 +65,42 @@ class Options(Intervals, Seed, Level, PanelRoles):
         return min(self.folds, *sizes), self.repeats or min(max(10_000 // sum(sizes), 1), 5)
 
 
-def prepare(table: Table, options: Options) -> Panel:
+@dataclass(frozen=True)
+class Study:
+    """`everyone` is as `to_score` gives it."""
+
+    sets: Sets[Panel]
+    everyone: tuple[Integers, Floats] | None
+
+    @property
+    def n(self) -> dict[str, int]:
+        return self.sets.n
+
+    def describe(self) -> str:
+        return self.sets.describe()
+
+
+def prepare(table: Table, options: Options) -> Study:
+    for name in map(table.find, options.marker):
+        if table.column(name).kind == "category" and table.column(name).measured.has_words:
+            raise InputError(
+                f"“{name}” has categories, and these scores take only numbers. “Derive and "
+                "validate a score” (risk-score) and “Added value of markers” (added-value) take "
+                "categories too.",
+                column=name,
+            )
+    found = sets(
+        table,
+        options,
+        list(options.marker),
+        lambda part: _panel(part, options),
+        lambda part, like: paired(part, replace(options, marker=(*like.labels,), opposite=())),
+    )
+    straight = [Predictor(name, "linear") for name in found.derivation.labels]
+    return Study(found, to_score(table, straight))
+
+
+def _panel(table: Table, options: Options) -> Panel:
     markers = len(set(map(table.find, options.marker)))
     if markers < 2:
         raise ChoiceNeeded("Choose two or more markers (--marker).")

@@ -6,11 +6,11 @@ from rocdesk.analyses.combination.options import SCORES, Options
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.interval_methods import OWN
 from rocdesk.analyses.framework.writeup import paragraph, stated
+from rocdesk.analyses.shared.formulas import units_note
 from rocdesk.data.samples.panel import Panel
 from rocdesk.data.text.lists import series
 from rocdesk.models.scores.combination import SINGLE, Rules
 from rocdesk.models.scores.mixture_ratio import MOST_COMPONENTS
-from rocdesk.results import vocabulary
 from rocdesk.results.formats import counted, proportion, with_interval
 from rocdesk.results.tree import Estimate
 
@@ -20,8 +20,9 @@ NAMES = {
     "mixture": "mixture likelihood ratio",
 }
 OPTIMISM = (
-    "The saved score was fitted to these same subjects, so a ROC analysis or a cut-off of it on "
-    "these data is optimistic. Report the cross-validated AUC, and test a cut-off in new subjects."
+    "The saved score has a value in every row with all the markers. In the subjects that it was "
+    "fitted to, a ROC analysis or a cut-off of it is optimistic. Report the cross-validated AUC, "
+    "and test a cut-off in new subjects."
 )
 
 
@@ -88,15 +89,8 @@ def findings(
         formula
         and f"The {NAMES[score]} was {formula}"
         + (", where log is the natural logarithm" if "log(" in formula else "")
-        + f".{units_note(panel)}",
+        + f".{units_note([*panel.labels])}",
     )
-
-
-def units_note(panel: Panel) -> str:
-    """A sentence to append, if any marker has a unit: the weights hold for no other."""
-    units = vocabulary.current().units
-    known = [f"{each.label} in {units[each.name]}" for each in panel.series if each.name in units]
-    return f" The weights are for {series(known)}." if known else ""
 
 
 def mixture_note(rules: Rules) -> str:

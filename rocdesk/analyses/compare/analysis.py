@@ -188,6 +188,7 @@ ANALYSIS = Analysis(
     options=Options,
     prepare=prepare,
     run=run,
+    tests_areas=True,
     rehearse=resampling.rehearse,
     is_quick=is_quick,
     needs_kernels=lambda options: bool(options.resampling),

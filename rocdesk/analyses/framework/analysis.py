@@ -1,22 +1,26 @@
 """What an analysis consists of, and the one way in which any is run."""
 
+import contextlib
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
 from rocdesk import __version__
-from rocdesk.analyses.framework import interval_methods, refusals, writeup
+from rocdesk.analyses.framework import interval_methods, refusals, saved_scores, writeup
 from rocdesk.analyses.framework.settings import WORDS, Words
 from rocdesk.analyses.framework.split import SPLIT_BY, Split, split
 from rocdesk.analyses.framework.thinning import kept_draws
+from rocdesk.data.formula.conditions import SUBSET, columns_in, restricted
+from rocdesk.data.samples.sets import VALIDATE_IN, divided
 from rocdesk.data.samples.two_groups import Sample
 from rocdesk.data.table.named_values import with_categories_as_numbers
 from rocdesk.data.table.table import Table
+from rocdesk.data.text.formula_syntax import inputs_of
 from rocdesk.errors import InputError
-from rocdesk.options import Option, build, declared, option
+from rocdesk.options import Option, as_tuple, build, declared, option
 from rocdesk.results import vocabulary
-from rocdesk.results.tree import Explore, Result
+from rocdesk.results.tree import Explore, Note, Result
 from rocdesk.results.vocabulary import Vocabulary
 from rocdesk.task import Progress
 
@@ -79,6 +83,8 @@ class Analysis:
     `unused` names the options that play no part under the chosen model, goal or method.
     `main` has the keys of the table and the figure that a manuscript takes unasked, if they are
     not simply the first of each.
+    `score_inputs` names the options with the predictors of a score that it fits and can save.
+    One that `tests_areas` tests whether its markers' AUCs differ.
     """
 
     name: str
@@ -95,39 +101,62 @@ class Analysis:
     explore: Explore | None = None
     unused: Callable[[Any], Collection[str]] = lambda options: ()
     main: tuple[str, ...] = ()
+    score_inputs: tuple[str, ...] = ()
+    tests_areas: bool = False
 
     @refusals.worded()
     def job(self, table: Table | None, values: Mapping[str, Any]) -> "Job":
         """Raises `InputError` for options or data that cannot be analysed.
 
-        Beside the analysis's own options, `values` may hold `SPLIT_BY` and the project's `WORDS`.
+        Beside the analysis's own options, `values` may hold `SUBSET`, `SPLIT_BY` and the project's
+        `WORDS`.
         """
         words = {each.name: values[each.name] for each in WORDS if each.name in values}
-        own = {name: x for name, x in values.items() if name not in (SPLIT_BY.name, *words)}
+        common = (SUBSET.name, SPLIT_BY.name, *words)
+        own = {name: x for name, x in values.items() if name not in common}
         if table is None:
             options: Any = build(self.options, own)
             return Job(
                 self, self.prepare(table, options), options, build(Words, words).vocabulary([])
             )
+        subset, held = (each.parse(values.get(each.name)) for each in (SUBSET, VALIDATE_IN))
+        dividing = [
+            name
+            for each, condition in ((SUBSET, subset), (VALIDATE_IN, held))
+            for name in (columns_in(table, each, condition) if condition else ())
+        ]
+        table = restricted(table, subset)
         own = with_categories_as_numbers(table, self.settings, own)
         options = build(self.options, own)
-        used = [table.find(name) for name in self.columns(own)]
+        used = [table.find(name) for name in self.columns(own, conditions=False)]
         read = map(table.find, self.reads(values, table.columns))
         spoken = build(Words, words).vocabulary(
             [table.whole_column(name) for name in dict.fromkeys(read)]
         )
+        remarks = (*table.remarks, *table.remarks_on([], also=dividing))
 
         @refusals.worded()
         def job_for(part: Table, remarks: Sequence[str] = ()) -> Job:
             sample = self.prepare(part, options)
             told = tuple(dict.fromkeys([*remarks, *part.remarks_on(used)]))
-            return Job(self, sample, options, spoken, told)
+            return Job(self, sample, options, spoken, told, warnings=self._guard(part, options))
 
         with vocabulary.using(spoken):
-            if split_by := values.get(SPLIT_BY.name):
-                sample = split(table, split_by, used, job_for)
-                return Job(self, sample, options, spoken, table.remarks, table.left_out)
-            return replace(job_for(table, table.remarks), left_out=table.left_out)
+            if not (split_by := values.get(SPLIT_BY.name)):
+                return replace(job_for(table, remarks), left_out=table.left_out, subset=subset)
+            sample = split(table, split_by, used, job_for)
+            return Job(self, sample, options, spoken, remarks, table.left_out, subset)
+
+    def _guard(self, table: Table, options: Any) -> list[Note]:
+        """Of saved scores, in the subjects by whom the analysis judges them."""
+        if not table.fitted or table.companion is not None:
+            return []
+        judged = divided(table, getattr(options, VALIDATE_IN.name, None))[1] or table
+        named = (x for role in ("marker", "base") for x in as_tuple(getattr(options, role, None)))
+        markers = list(map(table.find, named))
+        if self.tests_areas:
+            saved_scores.refuse_nested(judged, markers)
+        return list(saved_scores.warnings(judged, markers))
 
     @property
     def rehearsals(self) -> list[Rehearsal]:
@@ -138,7 +167,7 @@ class Analysis:
     @property
     def settings(self) -> list[Option]:
         """Its own options, and those that every analysis of a table has."""
-        return [*declared(self.options), *([SPLIT_BY] if self.needs_data else [])]
+        return [*declared(self.options), *([SUBSET, SPLIT_BY] if self.needs_data else [])]
 
     def idle(self, values: Mapping[str, Any]) -> set[str]:
         """The options that a panel need not show. One that has a value stays, to be cleared."""
@@ -154,12 +183,15 @@ class Analysis:
         defaults = {each.name: each.default for each in self.settings}
         return {x for x in unused if values.get(x) in (None, (), [], defaults.get(x))}
 
-    def columns(self, values: Mapping[str, Any]) -> list[str]:
-        """The columns that the values name."""
+    def columns(self, values: Mapping[str, Any], conditions: bool = True) -> list[str]:
+        """The columns that the values name, if need be without those of `conditions` on rows."""
         names: list[str] = []
         for each in self.settings:
             if each.kind in ("column", "columns") and (value := each.parse(values.get(each.name))):
                 names += value if each.repeats else [value]
+            elif each.kind == "condition" and conditions:
+                with contextlib.suppress(InputError):  # `job` explains it
+                    names += inputs_of(each.parse(values.get(each.name)) or "")
         return list(dict.fromkeys(names))
 
     def reads(self, values: Mapping[str, Any], available: Sequence[str]) -> list[str]:
@@ -182,6 +214,8 @@ class Job:
     vocabulary: Vocabulary
     remarks: Sequence[str] = ()
     left_out: Mapping[str, int] = field(default_factory=dict)
+    subset: str | None = None
+    warnings: Sequence[Note] = ()
 
     @property
     def is_quick(self) -> bool:
@@ -207,6 +241,8 @@ class Job:
     @refusals.worded()
     def run(self, progress: Progress | None = None) -> Result:
         start, options = time.perf_counter(), asdict(self.options)
+        if self.subset:
+            options[SUBSET.name] = self.subset
         with vocabulary.using(self.vocabulary):
             if isinstance(self.sample, Split):
                 result = self.sample.run(progress or Progress())
@@ -223,6 +259,7 @@ class Job:
             result,
             analysis=self.analysis.name,
             methods=methods,
+            warnings=[*self.warnings, *result.warnings],
             method_sentences=writeup.sentences_of(methods),
             finding_sentences=writeup.sentences_of(result.findings),
             vocabulary=self.vocabulary,

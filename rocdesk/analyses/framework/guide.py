@@ -105,6 +105,11 @@ _SEVERAL = _ask(
         "compare",
     ),
     ("Make a shortlist from many", "Dozens or thousands of candidates.", "screen"),
+    (
+        "See whether a new one adds to what is known",
+        "Beyond age, sex or established markers.",
+        "added-value",
+    ),
     ("Combine them into one score", "And see whether it beats each alone.", "combination"),
     ("Model two of them together", "Bayesian, allowing for how they are related.", "bivariate"),
 )
@@ -122,6 +127,15 @@ _USE = _ask(
         "decision-curve",
     ),
 )
+_RISKS = _ask(
+    "Do you have the predicted risks already?",
+    (
+        "No, I want to derive a score",
+        "And validate it by the bootstrap, in other rows or in other data.",
+        "risk-score",
+    ),
+    ("Yes, from a published model", "Check whether they agree with what happened.", "calibration"),
+)
 _PLAN = _ask(
     "What do you need for the plan?",
     ("The number of subjects", "Or the power or precision that a given number has.", "sample-size"),
@@ -136,6 +150,7 @@ _AIM = _ask(
     ),
     ("How several tests compare or combine", "Or how one test does in different groups.", _SEVERAL),
     ("Whether accuracy depends on the subject", "On age, sex or other covariates.", "conditional"),
+    ("Whether a risk score holds in new patients", "Validation and calibration.", _RISKS),
     ("How to use the test", "A cut-off, predictive values or clinical benefit.", _USE),
     ("Who was in the study", "Table 1: the characteristics of cases and controls.", "describe"),
     ("How to plan a study", "I have no data yet.", _PLAN),

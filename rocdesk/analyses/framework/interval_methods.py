@@ -210,6 +210,32 @@ METHODS: dict[Method, Wording] = {
         "The {interval} of Spearman's correlation is Fisher's, with the variance of Bonett and "
         "Wright (Bonett and Wright, 2000).",
     ),
+    "profile": Wording(
+        "the profile likelihood",
+        "The {interval}s and p values of odds ratios are from the profile likelihood.",
+    ),
+    "optimism": Wording(
+        "from the spread of the bootstrap's optimism",
+        "The standard error of an optimism-corrected measure is the standard deviation of its "
+        "optimism over the bootstrap samples. With it, the {interval} of an AUC is the score "
+        "interval after Newcombe (Newcombe, 2006), that of a Brier score Wilson's (Wilson, 1927) "
+        "at the effective sample size, and any other Wald's; the variance of a net benefit "
+        "includes that of one more true and one more false positive for each model.",
+        is_own=True,
+    ),
+    "wilson-effective": Wording(
+        "Wilson's at the effective sample size",
+        "The {interval} of a weighted share, a C index, a Brier score or an observed risk p is "
+        "Wilson's (Wilson, 1927) for the effective sample size p(1 − p)/v (Kish, 1965), where the "
+        "variance v comes from influence functions that allow for estimating any weights.",
+    ),
+    "padded-wald": Wording(
+        "Wald's, with one subject added to each way of disagreeing",
+        "The {interval} of a difference in net benefit is Wald's, with the variance of one more "
+        "case and one more control whom only the first rule treats, and only the second (after "
+        "Bonett and Price, 2012).",
+        is_own=True,
+    ),
     "rstar": Wording("the modified signed likelihood ratio r*"),
     "likelihood-ratio": Wording("the likelihood ratio"),
     "exact": Wording("an exact pivot"),
@@ -252,6 +278,13 @@ BRIEFLY: dict[Method, tuple[str, str]] = {
     ),
     "mover-benefit": (_ZOU, "net benefit"),
     "mover-accuracy": (_ZOU, "overall accuracy"),
+    "profile": ("from the profile likelihood", "odds ratios"),
+    "optimism": (f"{OWN}, from the spread of the optimism,", "optimism-corrected measures"),
+    "wilson-effective": (
+        "Wilson's (Wilson, 1927) at the effective sample size",
+        "other means and shares",
+    ),
+    "padded-wald": (f"{OWN} adaptation of Wald's", "differences in net benefit"),
     "woolf": ("Woolf's (Woolf, 1955)", "diagnostic odds ratios"),
     "bonett-wright": ("Bonett and Wright's (Bonett and Wright, 2000)", "correlations"),
 }

@@ -8,7 +8,7 @@ from rocdesk.data.table.column import Column
 from rocdesk.errors import ChoiceNeeded, InputError
 from rocdesk.options import Option, as_tuple
 
-_MAIN_LISTS = ("marker", "variable", "covariate")
+_MAIN_LISTS = ("marker", "variable", "covariate", "base")
 
 
 def roles_of(analysis: Analysis) -> list[Option]:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+import numpy as np
+
 from rocdesk.analyses.framework import writeup
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.two_groups import Sample, value_text
@@ -157,6 +159,11 @@ def _sections(label: str, name: str, tag: str, result: Result) -> Iterator[Secti
 
 def split(table: Table, name: str, used: Sequence[str], job_for: Callable[[Table], _Job]) -> Split:
     column = table.find(name)
+    if table.companion:
+        raise InputError(
+            "An analysis that is validated in other data (--validate-with) cannot be split "
+            "(--split-by). Give it a subset (--subset) for each group instead."
+        )
     if column in used:
         raise InputError(f"The analysis uses “{column}”. Split by another column (--split-by).")
     index, names = table.categories(column)
@@ -170,8 +177,12 @@ def split(table: Table, name: str, used: Sequence[str], job_for: Callable[[Table
     if unplaced:
         count = formats.counted(unplaced, "subject")
         remarks.append(f"Excluded for a missing {vocabulary.label(column)}: {count}.")
+    whole = table.whole_column(column).categories[0]
+    picks = np.arange(len(table)) if table.picks is None else table.picks % whole.size
     for category in table.column(column).ordered_categories():
-        part = table.subset(index == names.index(category))
+        members = index == names.index(category)
+        scope = whole == whole[picks[members.argmax()]]
+        part = replace(table.subset(members), scope=scope)
         try:
             jobs[category] = job_for(part)
         except ChoiceNeeded:

@@ -1,34 +1,39 @@
 """The `time-dependent` analysis."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from rocdesk.analyses.framework import writeup
-from rocdesk.analyses.framework.analysis import Analysis
-from rocdesk.analyses.shared import sampling
+from rocdesk.analyses.framework.analysis import Analysis, Early
+from rocdesk.analyses.shared import follow_up, sampling
 from rocdesk.analyses.shared.checks.checked import Checked
 from rocdesk.analyses.shared.checks.priors import Rerun, prior_checks
 from rocdesk.analyses.shared.checks.residuals import Residuals, residual_check
 from rocdesk.analyses.shared.figures.roc import (
     band_caption,
-    banded,
-    level_line,
-    positive_rule,
-    roc_figure,
 )
+from rocdesk.analyses.shared.follow_up import when
 from rocdesk.analyses.shared.mixtures.checks import loosening
 from rocdesk.analyses.shared.tables import (
-    by_columns,
     by_label,
     estimates_table,
-    interval_columns,
-    p_column,
-    with_methods,
 )
-from rocdesk.analyses.time_dependent import cautions, text
-from rocdesk.analyses.time_dependent.options import Options, prepare, reported_times, time_grid
+from rocdesk.analyses.time_dependent import cautions, curves, text
+from rocdesk.analyses.time_dependent.curves import Course
+from rocdesk.analyses.time_dependent.options import (
+    Options,
+    Study,
+    last_time,
+    prepare,
+    reported_times,
+    time_grid,
+)
+from rocdesk.analyses.time_dependent.parts.cutoff import cutoffs
+from rocdesk.analyses.time_dependent.parts.differences import differences, key_at
+from rocdesk.analyses.time_dependent.parts.overall import overall
+from rocdesk.analyses.time_dependent.parts.part import Part
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.follow_up import EVENT, FollowUp
 from rocdesk.data.samples.two_groups import TwoGroups
@@ -36,42 +41,54 @@ from rocdesk.models.core.curves import Curve, Roc, posterior_curve
 from rocdesk.models.mcmc.driver import Schedule
 from rocdesk.models.mixtures.posterior import Settings
 from rocdesk.models.ranks import empirical
-from rocdesk.models.survival import mixture
-from rocdesk.models.survival.censoring_weights import CensoringWeights, dependence_p, risk_by
+from rocdesk.models.ranks.empirical import Segments
+from rocdesk.models.survival import concordance, mixture, over_time
+from rocdesk.models.survival.censoring_weights import (
+    CensoringWeights,
+    Weighted,
+    dependence_p,
+)
 from rocdesk.models.survival.mixture import SurvivalFit
-from rocdesk.results import formats, vocabulary
-from rocdesk.results.figures import Axis, Figure, Line, Mark, Points
-from rocdesk.results.tree import Cell, Estimate, Number, Result, Section, Table
+from rocdesk.results import formats
+from rocdesk.results.figures import Figure
+from rocdesk.results.tree import Block, Estimate, Result, Section
 from rocdesk.task import Progress
 
 _QUICK_SIZE = 100_000
 
 
-@dataclass(frozen=True)
-class Moment:
-    """What one model says of one time."""
-
-    auc: Estimate
-    roc: Roc
-
-
 def _weighted(
-    weights: CensoringWeights,
+    markers: Sequence[FollowUp],
+    weights: Sequence[CensoringWeights],
     times: Sequence[float],
-    grid: Floats,
     options: Options,
     progress: Progress,
-) -> tuple[dict[float, Moment], Curve]:
-    level, moments, rows = options.level, {}, []
-    for index, time in enumerate(grid.tolist()):
-        progress.check()
-        progress.report(index / grid.size, "Weighting the subjects")
-        found = weights.at(time, level)
-        auc = options.area(found.auc)
-        rows.append((auc.estimate, auc.lower, auc.upper))
+) -> tuple[list[Course], list[Segments], list[Part]]:
+    """Also each marker's curve at the main time, and the parts that need all the times."""
+    first, level = markers[0], options.level
+    grid, until, main = (
+        time_grid(first, times),
+        last_time(first, options),
+        reported_times(first, options)[1],
+    )
+    areas: list[dict[float, Estimate]] = [{} for _ in markers]
+    rocs: list[dict[float, Roc]] = [{} for _ in markers]
+    curves = []
+
+    def keep(index: int, time: float, found: Weighted) -> None:
+        areas[index][time] = options.area(found.auc)
         if time in times:
-            moments[time] = Moment(auc, empirical.drawn_roc(found.curve, level))
-    return moments, Curve(grid, *np.array(rows).T.copy())
+            rocs[index][time] = empirical.drawn_roc(found.curve, level)
+        if time == main:
+            curves.append(found.curve)
+
+    integrated, gaps = over_time.follow(first, weights, grid, until, level, keep, progress)
+    courses = []
+    for sample, own, drawn in zip(markers, areas, rocs, strict=True):
+        limits = np.array([(x.estimate, x.lower, x.upper) for x in own.values()], float).T.copy()
+        courses.append(Course(sample, {x: own[x] for x in times}, drawn, Curve(grid, *limits)))
+    parts = [differences(markers, gaps, times, options)] if markers[1:] else []
+    return courses, curves, [*parts, overall(markers, integrated, until, level)]
 
 
 def _sampled(
@@ -101,7 +118,7 @@ def _checks(
         )
         return Rerun.of(other.run, options.level)
 
-    names = [f"AUC at {text.when(sample, time)}" for time in times]
+    names = [f"AUC at {when(sample, time)}" for time in times]
     residuals = Residuals("times", "Times, given the marker", "subjects", fit.residuals())
     return (
         sampling.checked(fit.run, names)
@@ -118,151 +135,117 @@ def _ignoring_time(sample: FollowUp, level: float) -> Estimate | None:
     return replace(empirical.area_estimate(curve, level), label="AUC ignoring time")
 
 
-def _over_time(
-    sample: FollowUp, curve: Curve, areas: text.Areas, check: Curve | None, caption: str
-) -> Figure:
-    end = 1.03 * float(curve.x[-1]) or 1.0
-    marks: list[Mark] = [level_line(0, end, 0.5)]
-    marks += banded(curve, label="Survival mixture" if check else "")
-    if check:
-        marks.append(Line(check.x, check.estimate, "Censoring weights", 1, thin=True))
-    values = np.array([each.estimate for each in areas.values()])
-    marks.append(Points(np.array(list(areas)), values, large=True))
-    lowest = min(0.4, float(np.floor(10 * curve.lower.min()) / 10))
-    x, y = Axis(vocabulary.label_and_unit(sample.time), (0, end)), Axis("AUC", (lowest, 1))
-    return Figure(
-        "auc-over-time",
-        "AUC over time",
-        x,
-        y,
-        marks,
-        "Dots mark the reported times.",
-        about_bands=caption,
-    )
-
-
-def _table(sample: FollowUp, moments: Mapping[float, Moment], note: str) -> Table:
-    areas = [each.auc for each in moments.values()]
-    censored, events, competing, at_risk = (
-        [Number(count, "count") for count in counts]
-        for counts in zip(*map(sample.counts_at, moments), strict=True)
-    )
-    unit = vocabulary.current().units.get(sample.time)
-    columns: dict[str, Sequence[Cell]] = {
-        f"Time, {unit}" if unit else "Time": [formats.exact(time) for time in moments],
-        "AUC": [Number(each.estimate, "proportion") for each in areas],
-        **interval_columns(areas),
-        **p_column(areas),
-        "Events": events,
-        **({"Competing": competing} if sample.competing_value else {}),
-        "Censored": censored,
-        "At risk": at_risk,
-        "Risk": [Number(risk_by(sample, time), "rate") for time in moments],
-    }
-    return replace(
-        by_columns("Area under the curve", columns, with_methods(note, areas)), wide=True
-    )
-
-
-def _roc_figures(sample: FollowUp, moments: Mapping[float, Moment], caption: str) -> list[Figure]:
-    return [
-        replace(
-            roc_figure(
-                f"roc-{formats.exact(time)}",
-                f"ROC curve at {text.when(sample, time)}",
-                positive_rule(sample),
-                {"": each.roc},
-                "",
-                about_bands=caption,
-                areas={"": each.auc},
-            ),
-            qualifier=text.when(sample, time),
-        )
-        for time, each in moments.items()
-    ]
-
-
-def _keyed(name: str, label: str, sample: FollowUp, areas: text.Areas) -> dict[str, Estimate]:
+def _keyed(name: str, label: str, course: Course, tag: str = "") -> dict[str, Estimate]:
     return {
-        f"{name}[time={formats.exact(time)}]": replace(
-            each, label=f"{label} ({text.when(sample, time)})"
+        f"{name}[{tag}time={formats.exact(time)}]": replace(
+            each, label=f"{label} ({when(course.sample, time)})"
         )
-        for time, each in areas.items()
+        for time, each in course.areas.items()
     }
 
 
-def run(sample: FollowUp, options: Options, progress: Progress) -> Result:
-    level, (times, main) = options.level, reported_times(sample, options)
-    grid, dependence = time_grid(sample, times), dependence_p(sample)
-    weights = CensoringWeights(sample, options.stratifies)
-    strata = len(weights.strata)
-    names = [f"AUC at {text.when(sample, time)}" for time in times]
-    moments, curve = _weighted(weights, times, grid, options, progress)
-    weighted = {time: each.auc for time, each in moments.items()}
-    details: dict[str, object] = {"times": times, "censoring_p": dependence, "strata": strata}
-    fit = _sampled(sample, times, names[0], options, progress) if options.model == "ddp" else None
-    check = curve if fit else None
-    if fit:
-        progress.report(1.0, "Computing the curves")
-        for index, time in enumerate(times):
-            progress.check()
-            moments[time] = Moment(fit.auc(index, level), fit.roc(time, level))
-        curve = posterior_curve(grid, fit.areas(progress), level)
+def _modelled(weighted: Course, options: Options, progress: Progress) -> tuple[Course, SurvivalFit]:
+    sample, times, level = weighted.sample, list(weighted.areas), options.level
+    fit = _sampled(sample, times, f"AUC at {when(sample, times[0])}", options, progress)
+    progress.report(1.0, "Computing the curves")
+    areas, rocs = {}, {}
+    for index, time in enumerate(times):
+        progress.check()
+        areas[time], rocs[time] = fit.auc(index, level), fit.roc(time, level)
+    curve = posterior_curve(weighted.over_time.x, fit.areas(progress), level)
+    return Course(sample, areas, rocs, curve), fit
 
-    areas = {time: each.auc for time, each in moments.items()}
-    estimates = _keyed("auc", "AUC", sample, areas)
+
+def _for_comparison(checks: Mapping[str, Estimate]) -> list[Section]:
+    note = (
+        "The AUC ignoring time compares all who had the event with the rest, and takes no "
+        "account of censoring. Do not report it as the accuracy."
+    )
+    if not checks:
+        return []
+    table = estimates_table(
+        by_label(checks), note if "auc_ignoring_time" in checks else "", "Other estimates"
+    )
+    return [Section("For comparison", [replace(table, wide=True)])]
+
+
+def run(study: Study, options: Options, progress: Progress) -> Result:
+    markers = study.markers
+    sample, is_alone = markers[0], len(markers) == 1
+    level, (times, main) = options.level, reported_times(sample, options)
+    weights = [CensoringWeights(each, options.stratifies) for each in markers]
+    strata, dependence = [len(each.strata) for each in weights], list(map(dependence_p, markers))
+    courses, main_curves, parts = _weighted(markers, weights, times, options, progress)
+    parts.append(cutoffs(study, weights, main_curves, main, options))
+    weighted, fit = courses[0], None
+    if options.model == "ddp":
+        courses[0], fit = _modelled(weighted, options, progress)
+
+    estimates = _keyed("auc", "AUC", courses[0])
+    headline = list(estimates)[times.index(main)] if is_alone else key_at(main)
     draws = {key: fit.run.pooled(i) for i, key in enumerate(estimates)} if fit else {}
     checked = _checks(sample, fit, times, estimates, options, progress) if fit else Checked()
-    estimator = "Aalen–Johansen" if sample.competing_value else "Kaplan–Meier"
-    note = (
-        f"Events and censorings are counted up to each time. Risk is the {estimator} estimate of "
-        "the chance of the event by then, whatever the marker."
-    )
-    if strata > 1 and not fit:
-        note += f" Censoring weights are by {strata} strata of {sample.marker_label}."
-    checks = _keyed("auc_ipcw", "AUC by censoring weights", sample, weighted) if fit else {}
-    if naive := _ignoring_time(sample, level):
+    checks = _keyed("auc_ipcw", "AUC by censoring weights", weighted) if fit else {}
+    if is_alone and (naive := _ignoring_time(sample, level)):
         checks["auc_ignoring_time"] = options.area(naive)
+    for course in () if is_alone else courses:
+        estimates |= _keyed("auc", "AUC", course, f"{course.sample.marker},")
     estimates |= checks | dict(checked.estimates)
-    caption = band_caption(level, areas[main].interval)
-    over_time = _over_time(sample, curve, areas, check, caption)
-    figures = [over_time, *_roc_figures(sample, moments, caption)]
-    sections = [Section("Accuracy", [_table(sample, moments, note), *figures])]
-    if checks:
-        note = (
-            "The AUC ignoring time compares all who had the event with the rest, and takes no "
-            "account of censoring. Do not report it as the accuracy."
-        )
-        table = estimates_table(by_label(checks), note if naive else "", "Other estimates")
-        sections.append(Section("For comparison", [replace(table, wide=True)]))
-    warnings = cautions.coding_warnings(sample, options) + cautions.area_warnings(sample, areas)
+    estimates |= {key: each for part in parts for key, each in part.estimates.items()}
+
+    note, caption = "", band_caption(level, courses[0].areas[main].interval)
+    if max(strata) > 1 and not fit:
+        of = f"{strata[0]} strata of {sample.marker_label}" if is_alone else "strata of each marker"
+        note = f" Censoring weights are by {of}."
+    blocks: list[Block] = [
+        curves.areas_table(courses, note),
+        curves.over_time_figure(courses, weighted.over_time if fit else None, caption),
+        *(curves.roc_figure_at(courses, time, caption) for time in times),
+    ]
+    warnings = follow_up.coding_warnings(sample, bool(options.positive), model="ipcw")
+    for course in courses:
+        warnings += cautions.direction_warning(course.sample, course.areas, options)
+    warnings += cautions.few_warnings(sample, times)
     if fit:
-        sections += checked.sections
         warnings += cautions.convergence_warning(fit, options)
-        warnings += cautions.misfit_warning(sample, areas, weighted)
-    else:
-        warnings += cautions.weights_warnings(sample, weights, dependence, times)
+        warnings += cautions.misfit_warning(sample, courses[0].areas, weighted.areas)
+    for each in () if fit else zip(markers, weights, dependence, strict=True):
+        warnings += cautions.weights_warnings(*each, times, is_alone)
+    areas = {course.sample.marker: course.areas for course in courses}
+    weighting = text.weighting(markers, strata, options.classical)
     return Result(
-        title=f"Time-dependent ROC analysis of {sample.marker_label}",
-        summary=text.summary(sample, main, areas[main]),
+        title=f"Time-dependent ROC analysis of {writeup.labels(areas)}",
+        summary=text.summary(sample, main, areas[sample.marker][main])
+        if is_alone
+        else text.ranking(sample, main, areas),
         estimates=estimates,
-        headline=list(estimates)[times.index(main)],
-        sections=sections,
+        headline=headline,
+        sections=[
+            Section("Accuracy", blocks),
+            *(part.section for part in parts),
+            *_for_comparison(checks),
+            *checked.sections,
+        ],
         warnings=warnings,
-        details=details | dict(checked.details),
+        details={"times": times, "censoring_p": dependence[0], "strata": strata[0]}
+        | dict(checked.details),
         methods=writeup.paragraph(
-            text.design(sample, options),
-            text.mixture(fit, options)
-            if fit
-            else text.weighting(sample, strata, options.classical),
+            text.design(markers, options),
+            fit and text.mixture(fit, options),
             checked.methods,
+            fit and "All other measures came from censoring weights.",
+            weighting,
+            *(part.methods for part in parts),
         ),
-        findings=writeup.paragraph(text.findings(sample, areas), checked.findings),
+        findings=writeup.paragraph(
+            text.findings(sample, areas), *(part.findings for part in parts), checked.findings
+        ),
         draws=draws,
     )
 
 
 def rehearse() -> None:
+    concordance.rehearse()
     times = np.arange(1.0, 7)
     sample = FollowUp(times % 4, times, np.arange(6) % 2, 1, "x", "time", "status", "1", {})
     mixture.fit(sample, [4.0], np.array([4.0]), Schedule(1, 1, 20), 1, Progress())
@@ -276,11 +259,15 @@ ANALYSIS = Analysis(
     prepare=prepare,
     run=run,
     rehearse=rehearse,
-    is_quick=lambda sample, options: options.model == "ipcw" and sample.times.size <= _QUICK_SIZE,
-    needs_kernels=lambda options: options.model == "ddp",
+    is_quick=lambda study, options: (
+        options.model == "ipcw" and len(study.markers) * study.n["subjects"] <= _QUICK_SIZE
+    ),
+    early=Early(lambda study, options: options.model == "ipcw", concordance.rehearse),
     unused=lambda options: (
         ["competing"]
         if options.model == "ddp"
         else ["chains", "burn_in", "draws", "prior_sensitivity"]
     ),
+    main=("Area under the curve", "differences", "auc-over-time"),
+    tests_areas=True,
 )

@@ -3,56 +3,36 @@
 from collections.abc import Sequence
 
 from rocdesk.analyses.shared import cautions, sampling
+from rocdesk.analyses.shared.follow_up import when
 from rocdesk.analyses.time_dependent.options import FEW, Options
-from rocdesk.analyses.time_dependent.text import Areas, when
+from rocdesk.analyses.time_dependent.text import Areas
 from rocdesk.data.samples.follow_up import FollowUp
 from rocdesk.data.samples.two_groups import value_text
-from rocdesk.data.text.lists import series
 from rocdesk.models.survival.censoring_weights import CensoringWeights
 from rocdesk.models.survival.mixture import SurvivalFit
-from rocdesk.results import vocabulary
 from rocdesk.results.formats import counted, general, p_clause
 from rocdesk.results.tree import Note, Suggestion
 
 _DEPENDENCE_P = 0.05
 
 
-def coding_warnings(sample: FollowUp, options: Options) -> list[Note]:
-    notes, values, status = [], sample.censored_values, vocabulary.label(sample.status)
-    if len(values) > 1:
-        rarest = min(values, key=lambda name: values[name])
-        text = (
-            f"The values {series(values)} of {status} count as "
-            "censored, as if these subjects could still have had the event, at the same rate as "
-            "others."
-        )
-        fix = None
-        if not sample.competing_value:
-            text += " If one of these values rules the event out, name it as the competing event."
-            changes = {"competing": rarest, "model": "ipcw"}
-            fix = Suggestion(f"{status} = {rarest} is a competing event", changes)
-        notes.append(Note(text, fix))
-    named_for_censoring = sample.status.casefold().startswith(("cens", "cnsr"))
-    if named_for_censoring and not options.positive and len(values) == 1:
-        (other,) = values
-        text = (
-            f"{status} = {sample.event_value} was taken for the event, but in a column "
-            f"named “{sample.status}” it may mean censored. Check the coding."
-        )
-        notes.append(Note(text, Suggestion(f"The event is {other}", {"positive": other})))
-    return notes
+def direction_warning(sample: FollowUp, areas: Areas, options: Options) -> list[Note]:
+    if any((each.estimate or 0) >= 0.5 for each in areas.values()):
+        return []
+    other = cautions.other_direction(sample.sign)
+    text = (
+        f"The AUC is below 0.5: subjects with the event tend to have {other} values of "
+        f"{sample.marker_label}. If that is known to be so, change the direction."
+    )
+    changes: dict[str, object] = {"direction": other}
+    if len(options.marker) > 1 or options.opposite:
+        changes = {"opposite": sorted({*options.opposite} ^ {sample.marker})}
+    return [Note(text, Suggestion(f"{other.capitalize()} is worse", changes))]
 
 
-def area_warnings(sample: FollowUp, areas: Areas) -> list[Note]:
+def few_warnings(sample: FollowUp, times: Sequence[float]) -> list[Note]:
     notes = []
-    if all((each.estimate or 0) < 0.5 for each in areas.values()):
-        other = cautions.other_direction(sample.sign)
-        text = (
-            f"The AUC is below 0.5: subjects with the event tend to have {other} values of "
-            f"{sample.marker_label}. If that is known to be so, change the direction."
-        )
-        notes.append(Note(text, Suggestion(f"{other.capitalize()} is worse", {"direction": other})))
-    for time in areas:
+    for time in times:
         _, events, _, at_risk = sample.counts_at(time)
         if min(events, at_risk) < FEW:
             text = (
@@ -65,7 +45,11 @@ def area_warnings(sample: FollowUp, areas: Areas) -> list[Note]:
 
 
 def weights_warnings(
-    sample: FollowUp, weights: CensoringWeights, dependence: float, times: Sequence[float]
+    sample: FollowUp,
+    weights: CensoringWeights,
+    dependence: float,
+    times: Sequence[float],
+    is_alone: bool,
 ) -> list[Note]:
     if len(weights.strata) == 1 and dependence < _DEPENDENCE_P:
         text = (
@@ -82,7 +66,7 @@ def weights_warnings(
         f"free of the event. The AUC at {when(sample, *late)} may be biased."
     )
     fix = Suggestion("Use the survival mixture", {"model": "ddp"})
-    return [Note(text, None if sample.competing_value else fix)]
+    return [Note(text, fix if is_alone and not sample.competing_value else None)]
 
 
 def convergence_warning(fit: SurvivalFit, options: Options) -> list[Note]:

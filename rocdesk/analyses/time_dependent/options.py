@@ -1,21 +1,22 @@
 """The options of the `time-dependent` analysis, and the times that it reports."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from rocdesk.analyses.framework.analysis import ADVANCED, Level, Seed
-from rocdesk.analyses.framework.settings import Intervals
 from rocdesk.analyses.shared.checks.priors import PriorOptions
+from rocdesk.analyses.shared.follow_up import Censoring
+from rocdesk.analyses.shared.rules.fixed import fixed_cutoffs, fixed_cutoffs_option
 from rocdesk.analyses.shared.sampling import ChainOptions
 from rocdesk.arrays import Floats
-from rocdesk.data.samples.follow_up import FollowUp, FollowUpRoles, follow_up
+from rocdesk.data.samples.follow_up import FollowUp, FollowUpRoles, FollowUps, follow_ups
 from rocdesk.data.table.table import Table
 from rocdesk.errors import InputError
 from rocdesk.options import option
 
-MOST_TIMES = 12
+MOST_TIMES, MOST_MARKERS = 12, 6
 MOST_SUBJECTS = {"ipcw": 2_000_000, "ddp": 100_000}
 # With fewer events before a time, or fewer subjects after it, its AUC is shaky.
 FEW = 10
@@ -23,7 +24,7 @@ _GRID_POINTS = 60
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(PriorOptions, Intervals, ChainOptions, Seed, Level, FollowUpRoles):
+class Options(PriorOptions, Censoring, ChainOptions, Seed, Level, FollowUpRoles):
     at: tuple[float, ...] = option(
         "numbers",
         "Report at",
@@ -39,24 +40,30 @@ class Options(PriorOptions, Intervals, ChainOptions, Seed, Level, FollowUpRoles)
         default="ipcw",
         choices={"ipcw": "Censoring weights", "ddp": "Bayesian survival mixture"},
     )
-    censoring: str = option(
-        "choice",
-        "Censoring weights",
-        "Pooled weights are biased if the marker predicts who is censored; weights by strata of "
-        "the marker are not, and lose next to no precision. Automatic uses strata, unless the "
-        "intervals are classical.",
-        default="auto",
-        choices={"auto": "Automatic", "pooled": "Pooled", "stratified": "By strata of the marker"},
-        group=ADVANCED,
-    )
-
-    @property
-    def stratifies(self) -> bool:
-        return not self.classical if self.censoring == "auto" else self.censoring == "stratified"
+    cutoff: tuple[str, ...] = fixed_cutoffs_option(ADVANCED)
 
 
-def prepare(table: Table, options: Options) -> FollowUp:
-    sample = follow_up(table, options)
+@dataclass(frozen=True)
+class Study(FollowUps):
+    """With the cut-offs that were `fixed` for some of the markers."""
+
+    fixed: Mapping[str, float]
+
+
+def prepare(table: Table, options: Options) -> Study:
+    if len(options.marker) > MOST_MARKERS:
+        raise InputError(f"Choose {MOST_MARKERS} markers (--marker) at most.")
+    sample, *others = markers = follow_ups(table, options)
+    if others and options.model == "ddp":
+        raise InputError(
+            "The survival mixture takes one marker. To compare several, choose censoring weights "
+            "as the model (--model)."
+        )
+    if len(others) * sample.times.size > MOST_SUBJECTS["ipcw"]:
+        raise InputError(
+            f"There are {len(markers)} markers (--marker) in {sample.times.size:,} subjects. "
+            f"Subjects times comparisons may be {MOST_SUBJECTS['ipcw']:,} at most."
+        )
     if len(options.at) > MOST_TIMES:
         raise InputError(
             f"Report at (--at) has {len(options.at):,} times, and {MOST_TIMES} are allowed. A "
@@ -74,7 +81,7 @@ def prepare(table: Table, options: Options) -> FollowUp:
             f"There are {sample.times.size:,} subjects, and this model (--model) takes {most:,} at "
             f"most. Censoring weights take {MOST_SUBJECTS['ipcw']:,}."
         )
-    return sample
+    return Study(markers, fixed_cutoffs(table, [x.marker for x in markers], options.cutoff))
 
 
 def _supported(sample: FollowUp) -> Floats:
@@ -105,6 +112,11 @@ def reported_times(sample: FollowUp, options: Options) -> tuple[list[float], flo
     quartiles = np.quantile(sample.event_times, [0.25, 0.5, 0.75], method="lower")
     times = [_rounded(time, low, high) for time in quartiles.clip(low, supported[-1]).tolist()]
     return sorted(set(times)), times[1]
+
+
+def last_time(sample: FollowUp, options: Options) -> float:
+    """Where Uno's C and the integrated AUC stop."""
+    return max(options.at) if options.at else float(_supported(sample)[-1])
 
 
 def time_grid(sample: FollowUp, reported: Sequence[float]) -> Floats:

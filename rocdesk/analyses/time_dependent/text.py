@@ -1,15 +1,15 @@
 """The summary and manuscript paragraphs of `time-dependent`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.interval_methods import OWN
 from rocdesk.analyses.framework.writeup import paragraph
-from rocdesk.analyses.shared import sampling
+from rocdesk.analyses.shared import follow_up, sampling
+from rocdesk.analyses.shared.follow_up import when
 from rocdesk.analyses.shared.mixtures import text as mixture_text
 from rocdesk.analyses.time_dependent.options import Options
 from rocdesk.data.samples.follow_up import FollowUp
-from rocdesk.data.samples.two_groups import value_text
 from rocdesk.data.text.lists import series
 from rocdesk.models.survival.mixture import (
     BIN_WIDTH,
@@ -20,14 +20,10 @@ from rocdesk.models.survival.mixture import (
     time_prior,
 )
 from rocdesk.results import vocabulary
-from rocdesk.results.formats import exact, proportion
+from rocdesk.results.formats import proportion
 from rocdesk.results.tree import Estimate
 
 Areas = Mapping[float, Estimate]
-
-
-def when(sample: FollowUp, *times: float) -> str:
-    return value_text(sample.time, series(map(exact, times)))
 
 
 def summary(sample: FollowUp, time: float, auc: Estimate) -> str:
@@ -39,16 +35,28 @@ def summary(sample: FollowUp, time: float, auc: Estimate) -> str:
     )
 
 
-def design(sample: FollowUp, options: Options) -> str:
-    censored, competing = series(f"“{x}”" for x in sample.censored_values), sample.competing_value
-    time, status = vocabulary.label(sample.time), vocabulary.label(sample.status)
+def ranking(sample: FollowUp, time: float, by_marker: Mapping[str, Areas]) -> str:
+    first, second, *_ = map(vocabulary.label, by_marker)
+    areas = (
+        f"{proportion(own[time].estimate or 0)} for {vocabulary.label(name)}"
+        for name, own in by_marker.items()
+    )
+    return (
+        f"At {when(sample, time)}, the AUC is {series(areas)}. The difference above is {first} "
+        f"less {second}."
+    )
+
+
+def design(markers: Sequence[FollowUp], options: Options) -> str:
+    sample = markers[0]
+    competing = sample.competing_value
     return paragraph(
-        f"The outcome was the time, given by the variable “{time}”, to the event "
-        f"({status} = “{sample.event_value}”)"
-        + (f"; subjects with {censored} were censored" if censored else "")
-        + ".",
-        f"{'Higher' if sample.sign > 0 else 'Lower'} values of {sample.marker_label} were taken to "
-        "indicate an earlier event.",
+        follow_up.outcome(sample),
+        *(
+            f"{'Higher' if each.sign > 0 else 'Lower'} values of {each.marker_label} were taken "
+            "to indicate an earlier event."
+            for each in markers
+        ),
         writeup.missing(sample.excluded),
         "Cumulative/dynamic ROC curves and the areas under them (AUC) were estimated (Heagerty et "
         "al., 2000): at each time, cases were the subjects who had had the event by then, and "
@@ -60,18 +68,11 @@ def design(sample: FollowUp, options: Options) -> str:
     )
 
 
-def weighting(sample: FollowUp, strata: int, classical: bool) -> str:
-    assumed = (
-        f" within {strata} strata of {sample.marker_label}, cut at its quantiles, which assumes "
-        "censoring independent of the outcome within each"
-        if strata > 1
-        else ", which assumes censoring independent of the marker and the outcome"
-    )
+def weighting(markers: Sequence[FollowUp], strata: Sequence[int], classical: bool) -> str:
+    count = f"{'up to ' if min(strata) < max(strata) else ''}{max(strata)}"
+    of = markers[0].marker_label if len(markers) == 1 else "each marker"
     return paragraph(
-        "Subjects were weighted by the inverse of the Kaplan–Meier probability of remaining "
-        f"uncensored{assumed} (Uno et al., 2007; Blanche et al., 2013).",
-        strata > 1
-        and f"The number of strata, the cube root of that of the subjects, is {OWN} choice.",
+        follow_up.weighting(of, count if max(strata) > 1 else ""),
         classical
         and "Confidence intervals and tests are Wald's, from influence functions that allow for "
         "estimating the weights.",
@@ -107,21 +108,15 @@ def mixture(fit: SurvivalFit, options: Options) -> str:
     )
 
 
-def findings(sample: FollowUp, areas: Areas) -> str:
-    n = sample.n
-    ends = [
-        f"{n['events']:,} had the event",
-        *([f"{n['competing']:,} had the competing event"] if n["competing"] else []),
-        f"{n['censored']:,} {'was' if n['censored'] == 1 else 'were'} censored",
-    ]
-    stated = (
-        f"{text} at {when(sample, time)}"
-        for time, text in zip(areas, writeup.in_turn(areas.values()), strict=True)
-    )
-    events, at_risk = (series(f"{sample.counts_at(t)[i]:,}" for t in areas) for i in (1, 3))
+def findings(sample: FollowUp, by_marker: Mapping[str, Areas]) -> str:
+    def stated(areas: Areas) -> str:
+        texts = zip(areas, writeup.in_turn(areas.values()), strict=True)
+        return series(f"{text} at {when(sample, time)}" for time, text in texts)
+
+    times = next(iter(by_marker.values()))
+    events, at_risk = (series(f"{sample.counts_at(t)[i]:,}" for t in times) for i in (1, 3))
     return paragraph(
-        f"The analysis included {n['subjects']:,} subjects{writeup.excluded(n['excluded'])}; "
-        f"{series(ends)}.",
-        f"The AUC of {sample.marker_label} was {series(stated)}.",
+        follow_up.included(sample),
+        *(f"The AUC of {vocabulary.label(name)} was {stated(x)}." for name, x in by_marker.items()),
         f"By then, {events} subjects had had the event, and {at_risk} remained at risk.",
     )

@@ -83,7 +83,8 @@ def entered(column: Column, rows: Integers | slice | Flags, raw: Cells, how: Spe
     # A column with nothing in it takes its type from what is first entered.
     is_new = column.kind == "continuous" and not column.cells.filled.any()
     kind = guess_kind(raw) if is_new else column.kind
-    return replace(column, kind=kind, cells=column.cells.put(rows, typed_cells(raw, kind, how)))
+    cells = column.cells.put(rows, typed_cells(raw, kind, how))
+    return replace(column, kind=kind, cells=cells, origin="")
 
 
 def set_block(

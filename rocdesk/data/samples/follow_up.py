@@ -1,24 +1,26 @@
 """Column roles to a marker with right-censored times of an event."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from rocdesk.arrays import Floats, Integers
 from rocdesk.data.samples.coding import completed, plain_positive, value_index
+from rocdesk.data.samples.panel import PanelRoles, marker_signs
 from rocdesk.data.samples.roles import (
-    SIGNS,
     chosen_columns,
     finite_numbers,
+    require_one_role_each,
     require_variation,
     role,
 )
 from rocdesk.data.samples.two_groups import direction_text, exclusion_text
 from rocdesk.data.table.column import Column
 from rocdesk.data.table.table import Table
-from rocdesk.data.text.lists import listed
+from rocdesk.data.text.lists import listed, series
 from rocdesk.errors import ChoiceNeeded, InputError
-from rocdesk.options import option
+from rocdesk.options import as_tuple, option
 from rocdesk.results import vocabulary
 from rocdesk.results.formats import counted, exact
 
@@ -26,9 +28,22 @@ CENSORED, EVENT, COMPETING = range(3)
 _MOST_STATUSES = 10
 
 
+def competing_role(group: str = "") -> Any:
+    return option(
+        "category",
+        "Competing event",
+        "A status value that rules the event out, such as death from another cause. Any other "
+        "value counts as censored.",
+        source="status",
+        optional=True,
+        unset="none",
+        group=group,
+    )
+
+
 @dataclass(frozen=True, kw_only=True)
 class FollowUpRoles:
-    marker: str | None = role("marker")
+    marker: tuple[str, ...] = role("marker", PanelRoles)
     time: str | None = option(
         "column", "Time", "The column with each subject's time to the event or to censoring."
     )
@@ -39,16 +54,9 @@ class FollowUpRoles:
         "The status value that means the event; plain codings such as 0/1 or yes/no need none.",
         source="status",
     )
-    competing: str | None = option(
-        "category",
-        "Competing event",
-        "A status value that rules the event out, such as death from another cause. Any other "
-        "value counts as censored.",
-        source="status",
-        optional=True,
-        unset="none",
-    )
+    competing: str | None = competing_role()
     direction: str = role("direction")
+    opposite: tuple[str, ...] = role("opposite", PanelRoles)
 
 
 @dataclass(frozen=True)
@@ -75,6 +83,10 @@ class FollowUp:
         return vocabulary.label(self.marker)
 
     @property
+    def direction(self) -> str:
+        return direction_text(self.sign, self.marker, "an earlier event")
+
+    @property
     def event_times(self) -> Floats:
         return self.times[self.ends == EVENT]
 
@@ -95,7 +107,8 @@ class FollowUp:
             "excluded": self.excluded,
         }
 
-    def describe(self) -> str:
+    def describe(self, directions: str | None = None) -> str:
+        """`directions` take the place of the sentence on this marker's."""
         n, status = self.n, vocabulary.label(self.status)
         censored = " or ".join(f"{name} ({size:,})" for name, size in self.censored_values.items())
         parts = [
@@ -106,7 +119,7 @@ class FollowUp:
                 else ""
             ),
             f"Censored: {status} = {censored}." if censored else "Nobody is censored.",
-            direction_text(self.sign, self.marker, "an earlier event"),
+            self.direction if directions is None else directions,
         ]
         excluded = exclusion_text("marker, time or status", self.excluded)
         return " ".join(filter(None, parts)) + excluded
@@ -126,6 +139,20 @@ class FollowUp:
                 f"{self.time} = {exact(time)}, and a curve needs two. Choose a time (--at) before "
                 f"{exact(self.times[-2])}, in the units of “{self.time}”."
             )
+
+
+@dataclass(frozen=True)
+class FollowUps:
+    """Several markers of the same subjects."""
+
+    markers: list[FollowUp]
+
+    @property
+    def n(self) -> dict[str, int]:
+        return self.markers[0].n
+
+    def describe(self) -> str:
+        return self.markers[0].describe(" ".join(each.direction for each in self.markers))
 
 
 def _event_index(column: Column, names: list[str], positive: str | None) -> int:
@@ -171,11 +198,15 @@ def _times(table: Table, column: str) -> Floats:
     return times
 
 
-def follow_up(table: Table, roles: FollowUpRoles) -> FollowUp:
+def follow_ups(table: Table, roles: FollowUpRoles) -> list[FollowUp]:
+    """One for each marker, all of the same subjects in the same order."""
+    markers = as_tuple(roles.marker)
     marker, time, status = chosen_columns(
-        table, marker=roles.marker, time=roles.time, status=roles.status
+        table, marker=next(iter(markers), None), time=roles.time, status=roles.status
     )
-    values, times = finite_numbers(table, marker), _times(table, time)
+    signs = marker_signs(table, roles, markers, status)
+    require_one_role_each([*(("a marker", name) for name in signs), ("the time", time)])
+    columns, times = {name: finite_numbers(table, name) for name in signs}, _times(table, time)
     codes, names = table.categories(status)
     column = table.column(status)
     event, kinds = _event_index(column, names, roles.positive), np.full(len(names), CENSORED)
@@ -185,30 +216,31 @@ def follow_up(table: Table, roles: FollowUpRoles) -> FollowUp:
     kinds[event] = EVENT
     if competing is not None:
         kinds[competing] = COMPETING
-    rows = np.flatnonzero(~np.isnan(values) & ~np.isnan(times) & (codes >= 0))
-    sign = SIGNS[roles.direction]
-    rows = rows[np.lexsort([sign * values[rows], kinds[codes[rows]], times[rows]])]
+    rows = np.flatnonzero(~np.isnan([times, *columns.values()]).any(axis=0) & (codes >= 0))
+    keys = [sign * columns[name][rows] for name, sign in signs.items()]
+    rows = rows[np.lexsort([*keys[::-1], kinds[codes[rows]], times[rows]])]
     sizes = np.bincount(codes[rows], minlength=len(names))
     if sizes[event] < 2:
         raise InputError(
             f"Fewer than two subjects with the event ({status} = {names[event]}) have values of "
-            f"“{marker}” and “{time}”. Add data, or check the columns.",
+            f"{series(f'“{name}”' for name in (*signs, time))}. Add data, or check the columns.",
             column=marker,
         )
-    require_variation(marker, values[rows])
+    for name, values in columns.items():
+        require_variation(name, values[rows])
     censored = {names[i]: int(sizes[i]) for i in np.flatnonzero((kinds == CENSORED) & (sizes > 0))}
     sample = FollowUp(
-        values[rows],
+        columns[marker][rows],
         times[rows],
         kinds[codes[rows]],
-        sign=sign,
+        sign=signs[marker],
         marker=marker,
         time=time,
         status=status,
         event_value=names[event],
         censored_values=dict(sorted(censored.items())),
         competing_value=None if competing is None else names[competing],
-        excluded=values.size - rows.size,
+        excluded=times.size - rows.size,
     )
     if sample.event_times[1] >= sample.times[-2]:
         raise InputError(
@@ -216,4 +248,4 @@ def follow_up(table: Table, roles: FollowUpRoles) -> FollowUp:
             "are still at risk. Check the time and status columns.",
             column=time,
         )
-    return sample
+    return [replace(sample, marker=x, sign=signs[x], values=columns[x][rows]) for x in signs]

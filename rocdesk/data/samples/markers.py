@@ -54,7 +54,7 @@ def markers(table: Table, roles: PanelRoles, group: str | None) -> Markers:
             "a shortlist, use “Rank many markers” (screen)."
         )
     status = Status.read(table, roles.status, roles.positive, roles.negative)
-    signs = panel.marker_signs(table, roles, roles.marker, status)
+    signs = panel.marker_signs(table, roles, roles.marker, status.column)
     samples, subgroups, has_any = {}, {}, np.zeros(status.codes.size, bool)
     for name, sign in signs.items():
         values = finite_numbers(table, name)

@@ -1,7 +1,8 @@
 """Column roles to several markers, or one marker in several groups, with rows kept aligned."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 import numpy as np
 
@@ -15,7 +16,13 @@ from rocdesk.data.samples.roles import (
     require_variation,
     role,
 )
-from rocdesk.data.samples.two_groups import GROUP_NAMES, TwoGroups, exclusion_text, value_text
+from rocdesk.data.samples.two_groups import (
+    GROUP_NAMES,
+    TwoGroups,
+    exclusion_text,
+    named_levels,
+    value_text,
+)
 from rocdesk.data.table.missing_values import missing_remarks
 from rocdesk.data.table.table import Table
 from rocdesk.data.text.lists import listed, series
@@ -170,12 +177,19 @@ def directions_text(signs: Mapping[str, int]) -> str:
     )
 
 
-def _uses(markers: Iterable[str], status: Status) -> list[tuple[str, str]]:
-    return [*(("a marker", name) for name in markers), ("the status", status.column)]
+def _uses(markers: Iterable[str], status: str) -> list[tuple[str, str]]:
+    return [*(("a marker", name) for name in markers), ("the status", status)]
+
+
+class _Directions(Protocol):
+    @property
+    def direction(self) -> str: ...
+    @property
+    def opposite(self) -> tuple[str, ...]: ...
 
 
 def marker_signs(
-    table: Table, roles: PanelRoles, markers: Sequence[str], status: Status
+    table: Table, roles: _Directions, markers: Sequence[str], status: str
 ) -> dict[str, int]:
     sign = SIGNS[roles.direction]
     signs = dict.fromkeys(map(table.find, markers), sign)
@@ -218,13 +232,13 @@ def paired(
     if not roles.marker:
         raise ChoiceNeeded("Choose a marker column (--marker).")
     status = Status.read(table, roles.status, roles.positive, roles.negative)
-    signs = marker_signs(table, roles, roles.marker, status)
+    signs = marker_signs(table, roles, roles.marker, status.column)
     columns = {name: finite_numbers(table, name) for name in signs}
     kept = np.all([~np.isnan(values) for values in columns.values()], axis=0)
     needed = list(columns)
     if subject:
         needed.append(table.find(subject))
-        require_one_role_each([*_uses(signs, status), ("the subject", needed[-1])])
+        require_one_role_each([*_uses(signs, status.column), ("the subject", needed[-1])])
         codes = table.categories(needed[-1])[0]
         kept &= codes >= 0
     rows = status.rows(kept, f"values of {listed(needed)}")
@@ -237,6 +251,9 @@ def paired(
         for name, values in columns.items()
         if name not in constant
     ]
+    series = [
+        replace(x, sample=replace(x.sample, levels=named_levels(table, x.name))) for x in series
+    ]
     subjects = _subjects(needed[-1], [codes[own] for own in rows]) if subject else None
     return Panel(series, status, subjects, rows=tuple(map(table.rows, rows)), constant=constant)
 
@@ -247,9 +264,9 @@ def by_group(table: Table, roles: PanelRoles, group: str) -> Panel:
         kind = InputError if roles.marker else ChoiceNeeded
         raise kind("To compare groups (--group), choose exactly one marker (--marker).")
     status = Status.read(table, roles.status, roles.positive, roles.negative)
-    ((marker, sign),) = marker_signs(table, roles, roles.marker, status).items()
+    ((marker, sign),) = marker_signs(table, roles, roles.marker, status.column).items()
     group = table.find(group)
-    require_one_role_each([*_uses([marker], status), ("the group", group)])
+    require_one_role_each([*_uses([marker], status.column), ("the group", group)])
     values, (codes, names) = finite_numbers(table, marker), table.categories(group)
     if not 2 <= len(names) <= MOST_COMPARED:
         raise InputError(
@@ -307,7 +324,7 @@ def screened(table: Table, roles: PanelRoles) -> Screen:
     ]
     if not markers:
         raise InputError(f"{table.name} has no column of numbers to use as a marker.")
-    signs = marker_signs(table, roles, markers, status)
+    signs = marker_signs(table, roles, markers, status.column)
     columns = {name: finite_numbers(table, name) for name in signs}
     remarks = [] if roles.marker else missing_remarks(list(map(table.column, signs)))
     return Screen(columns, signs, status, remarks)

@@ -45,9 +45,9 @@ class TwoGroupRoles:
     )
 
 
-def role(name: str, **changes: Any) -> Any:
-    """A two-group role as it is declared there, so that its value survives a change of method."""
-    declaration = next(each for each in fields(TwoGroupRoles) if each.name == name)
+def role(name: str, owner: Any = TwoGroupRoles, **changes: Any) -> Any:
+    """A role as `owner` declares it, so that its value survives a change of method."""
+    declaration = next(each for each in fields(owner) if each.name == name)
     return option(**vars(declaration.metadata["option"]) | changes)
 
 

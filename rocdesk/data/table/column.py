@@ -36,7 +36,8 @@ class Column:
     lowest first; `limits` names a treatment in `detection`. With a `formula`, the cells are its
     outcome. `imported_as` is the column's name in its file. `codes` pairs each label with
     that file's own code for it; the cells hold the labels. `emptied` are the words, such as "NA",
-    that the reader turned into empty cells.
+    that the reader turned into empty cells. `origin` says how the program made the cells, if it
+    did so once and for all.
     """
 
     name: str
@@ -51,6 +52,7 @@ class Column:
     imported_as: str = ""
     codes: tuple[tuple[str, float], ...] = ()
     emptied: tuple[str, ...] = ()
+    origin: str = ""
 
     @cached_property
     def labels(self) -> ValueLabels:
@@ -186,6 +188,8 @@ class Column:
         """What a reader of a result must know of this column."""
         variable = f"The variable “{self.name}”"
         remarks = [f"{variable} was computed as {self.formula}."] if self.formula else []
+        if self.origin:
+            remarks.append(f"{variable} {self.origin}.")
         if count := int(self.coded_missing.sum()):
             codes = ", ".join(self.missing)
             remarks.append(f"{variable} had a missing code ({codes}) in {counted(count, 'row')}.")

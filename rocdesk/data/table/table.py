@@ -39,11 +39,22 @@ def _from_series(name: str, series: pd.Series) -> Column:
 
 
 @dataclass(frozen=True, eq=False)
+class Fitted:
+    """A saved score's predictors, and the rows of the grid that it was fitted to."""
+
+    inputs: Sequence[str]
+    rows: Integers
+
+
+@dataclass(frozen=True, eq=False)
 class Table:
     """`picks` has a place in the columns for each subject, unless each row is one.
 
     A column of stacked groups is several times as long as the grid, and the others repeat
     alongside it. `remarks` and `left_out` tell how the subjects were picked.
+
+    `companion` has the other data in which a rule is to be validated. `fitted` has the columns
+    that are saved scores. A score fitted here holds for the rows of the grid in `scope`, or all.
     """
 
     name: str
@@ -52,6 +63,9 @@ class Table:
     grid_rows: int = 0
     remarks: tuple[str, ...] = ()
     left_out: Mapping[str, int] = field(default_factory=dict)
+    companion: "Table | None" = None
+    fitted: Mapping[str, Fitted] = field(default_factory=dict)
+    scope: Flags | None = None
     _picked: dict[str, Column] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -95,6 +109,17 @@ class Table:
             return replace(self, picks=np.flatnonzero(chosen), grid_rows=len(self))
         return replace(self, picks=self.picks[chosen])
 
+    def to_score(self, names: Sequence[str]) -> "Table | None":
+        """A subject for each row that a score of those columns holds for, even one left out.
+
+        None if a row has several values of one of them, as of stacked groups.
+        """
+        size = len(self) if self.picks is None else self.grid_rows
+        if any(len(self._sources[name].cells) != size for name in names):
+            return None
+        picks = np.arange(size) if self.scope is None else np.flatnonzero(self.scope[:size])
+        return replace(self, picks=picks, grid_rows=size)
+
     def rows(self, subjects: Integers) -> Integers:
         """Those subjects' rows in the grid."""
         return subjects if self.picks is None else self.picks[subjects] % self.grid_rows
@@ -106,9 +131,12 @@ class Table:
         others = f" (and in {counted(more, 'more row')})" if more else ""
         return f"row {rows[0] + 1:,}{others}"
 
-    def remarks_on(self, names: Sequence[str]) -> list[str]:
-        """What must be said of those columns, and of the ones that they are computed from."""
-        wanted = list(names)
+    def remarks_on(self, names: Sequence[str], also: Sequence[str] = ()) -> list[str]:
+        """What must be said of those columns, and of the ones that they are computed from.
+
+        The columns under `also` only pick the rows, so their missing values go unremarked.
+        """
+        wanted = [*names, *also]
         for name in wanted:
             inputs = dict.fromkeys(inputs_of(self._sources[name].formula))
             wanted += [each for each in inputs if each in self._sources and each not in wanted]

@@ -7,6 +7,7 @@ subject still followed 1 / G(t). Censoring may depend on the marker, so each str
 can have a G of its own.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,6 +15,7 @@ from scipy.special import ndtr
 
 from rocdesk.arrays import Floats, Integers
 from rocdesk.data.samples.follow_up import CENSORED, EVENT, FollowUp
+from rocdesk.models.core.outcomes import Outcomes, Statistic, effective_size
 from rocdesk.models.intervals.scaled_score import Design
 from rocdesk.models.ranks import empirical
 from rocdesk.models.ranks.empirical import Segments
@@ -24,15 +26,11 @@ _MOST_STRATA = 30
 
 @dataclass(frozen=True)
 class Weighted:
-    """In `curve`, each group sums to its effective size."""
+    """In `curve`, each group sums to its effective size. `area` has the AUC's influences."""
 
     auc: Estimate
     curve: Segments
-
-
-def _effective(weights: Floats) -> float:
-    """Kish's number of equally weighted subjects that are worth as much."""
-    return float(weights.sum() ** 2 / np.square(weights).sum())
+    area: Statistic
 
 
 class _Stratum:
@@ -44,9 +42,9 @@ class _Stratum:
     def __init__(self, sample: FollowUp, rows: Integers) -> None:
         self.rows, times = rows, sample.times[rows]
         self.lost = (sample.ends[rows] == CENSORED) & (times < times[-1])
-        self._moments, self.moment, ended = np.unique(
-            times, return_inverse=True, return_counts=True
-        )
+        is_new = np.append(True, times[1:] != times[:-1])
+        self._moments, self.moment = times[is_new], np.cumsum(is_new) - 1
+        ended = np.bincount(self.moment)
         lost = np.bincount(self.moment, self.lost)
         self._staying = np.maximum(rows.size - np.cumsum(ended), 1)
         self.hazards = lost / (self._staying + lost)
@@ -73,6 +71,31 @@ class _Stratum:
 
 def _everyone(sample: FollowUp) -> _Stratum:
     return _Stratum(sample, np.arange(sample.times.size))
+
+
+def _outcomes(sample: FollowUp, strata: Sequence[_Stratum], time: float) -> Outcomes:
+    weights = np.empty(sample.times.size)
+    for stratum in strata:
+        weights[stratum.rows] = stratum.weights(time)
+
+    def with_weights(pulls: Floats) -> Floats:
+        influences = pulls.copy()
+        for stratum in strata:
+            influences[stratum.rows] += stratum.influences(time, pulls[stratum.rows])
+        return influences
+
+    happened = (sample.times <= time) & (sample.ends == EVENT)
+    return Outcomes(happened.astype(float), weights, with_weights)
+
+
+def pooled_outcomes(sample: FollowUp, time: float) -> Outcomes:
+    return _outcomes(sample, [_everyone(sample)], time)
+
+
+def outcomes_within(sample: FollowUp, flags: np.ndarray, time: float) -> Outcomes:
+    """With one G for the subjects who are flagged, and another for the rest."""
+    parts = (np.flatnonzero(flags == flag) for flag in (False, True))
+    return _outcomes(sample, [_Stratum(sample, rows) for rows in parts if rows.size], time)
 
 
 def _midranks(ranks: Integers) -> Floats:
@@ -134,12 +157,13 @@ class CensoringWeights:
             min((times[rows[0]] for rows in lasts if censored[rows].any()), default=np.inf)
         )
 
+    def outcomes(self, time: float) -> Outcomes:
+        return _outcomes(self._sample, self.strata, time)
+
     def at(self, time: float, level: float) -> Weighted:
         """The variance is the infinitesimal jackknife's, through the weights too."""
-        is_case = (self._sample.times <= time) & (self._sample.ends == EVENT)
-        weights = np.empty(is_case.size)
-        for stratum in self.strata:
-            weights[stratum.rows] = stratum.weights(time)
+        outcomes = self.outcomes(time)
+        is_case, weights = outcomes.happened > 0, outcomes.weights
         groups = weights * ~is_case, weights * is_case
         shares = [each / each.sum() for each in groups]
         masses = [np.bincount(self._ranks, each) for each in shares]
@@ -150,9 +174,8 @@ class CensoringWeights:
         area = float(np.clip((masses[0] * outranking).sum(), 0, 1))
         pulls = shares[0] * (outranking[self._ranks] - area)
         pulls += shares[1] * (outranked[self._ranks] - area)
-        for stratum in self.strata:
-            pulls[stratum.rows] += stratum.influences(time, pulls[stratum.rows])
-        sizes = [_effective(each) for each in groups]
+        pulls = outcomes.with_weights(pulls)
+        sizes = [effective_size(each) for each in groups]
         parts = [np.square(pulls[is_case == case]).sum() for case in (False, True)]
         controls, cases = (mass * size for mass, size in zip(masses, sizes, strict=True))
         curve = Segments(self._cutoffs, controls, cases, fpr, sensitivity)
@@ -162,4 +185,6 @@ class CensoringWeights:
         ties = np.bincount(self._ranks[weights > 0])
         design = Design(counts[0], counts[1], empirical.tie_correction(ties))
         auc = empirical.estimate_from_parts(curve, area, parts, design, level)
-        return Weighted(replace(auc, method="scaled-score-weighted"), curve)
+        pulls *= np.where(is_case, *((n / (n - 1)) ** 0.5 for n in counts[::-1]))
+        auc = replace(auc, method="scaled-score-weighted")
+        return Weighted(auc, curve, Statistic(area, pulls, min(counts)))

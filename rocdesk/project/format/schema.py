@@ -40,7 +40,8 @@ RECORDS = {
         Dataset, "name columns excluded filter shape shape_columns notes import_options"
     ),
     "Column": _record(
-        Column, "name cells kind label unit missing levels limits formula imported_as codes emptied"
+        Column,
+        "name cells kind label unit missing levels limits formula imported_as codes emptied origin",
     ),
     "Result": _record(
         tree.Result,

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from rocdesk.analyses.framework.split import SPLIT_BY
+from rocdesk.data.editing.holdout import SETS
 from rocdesk.data.readers.import_options import ImportOptions
 from rocdesk.data.samples.classes import PLACES
 from rocdesk.data.samples.coding import read_coding
@@ -26,12 +27,17 @@ _LEFT_OUT = {
     "rows_marked_excluded": "Rows marked as excluded",
     "rows_filtered_out": "Rows left out by the filter",
 }
+_OF_SUBJECTS = {
+    "outside_subset": "Outside the subset",
+    "external": "Subjects in the validation data",
+}
 _UNSET: tuple[object, ...] = (None, "", (), [])
 # Counts that add up to all who were analysed. The first set that a result has applies.
 _GROUPS = (GROUP_NAMES, PLACES, ("subjects",))
 _COUNTS = {
     "subjects": "Distinct subjects",
     "competing": "Of those, competing events",
+    **{f"{x}_{group}": f"{group.capitalize()} for {x}" for x in SETS for group in GROUP_NAMES},
     **{place: f"Of those, in the {place} class" for place in PLACES},
 }
 _CHANGED = "Not known: the data or options have changed since this result was computed"
@@ -84,6 +90,7 @@ class Provenance:
             steps.append(
                 (f"Subjects in the {'remaining ' if len(steps) > 1 else ''}rows", len(table))
             )
+        steps += [(label, n.pop(key)) for key, label in _OF_SUBJECTS.items() if key in n]
         excluded, is_split = n.pop("excluded", 0), SPLIT_BY.name in self._result.options
         why = "missing values, or with their group" if is_split else "missing values"
         steps.append((f"Excluded for {why}", excluded))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from rocdesk.data.editing.holdout import SETS
 from rocdesk.data.table.dataset import Dataset
 from rocdesk.data.text.lists import series
 from rocdesk.options import as_tuple
@@ -97,7 +98,7 @@ def _source(project: Project) -> tuple[Entry, Result] | None:
 def _missing(entry: Entry, result: Result) -> str:
     """Why subjects were left out as incomplete."""
     usual = {x for role in ("marker", "status") for x in as_tuple(entry.values.get(role))}
-    others = (x for x in entry.analysis.columns(entry.values) if x not in usual)
+    others = (x for x in entry.analysis.columns(entry.values, False) if x not in usual)
     names = [result.vocabulary.labels.get(name, name) for name in others]
     text = f"Missing {series(['test result', 'reference standard', *names], 'or')}"
     is_split = result.options.get("split_by")
@@ -109,6 +110,7 @@ def _steps(own: Sequence[Box], entry: Entry, result: Result, dataset: Dataset | 
     has_subject_rows = dataset is not None and dataset.shape == "subjects"
     reasons = dict(_ROWS_LEFT_OUT) if has_subject_rows else {}
     reasons |= {
+        "outside_subset": f"Did not have {result.options.get('subset')}",
         "excluded": _missing(entry, result),
         "other_classes": "Neither a case nor a control",
     }
@@ -194,6 +196,15 @@ def _draw_groups(sheet: _Sheet, result: Result) -> None:
         sheet.box(middle, max(feet) + _GAP, 62, ["Index tests positive", *texts])
 
 
+def _draw_sets(sheet: _Sheet, result: Result) -> None:
+    boxes = []
+    for middle, name in zip((_STEM - 34, _STEM + 34), SETS, strict=True):
+        sizes = result.n[f"{name}_cases"], result.n[f"{name}_controls"]
+        texts = [f"{group} ({_n(n)})" for group, n in zip(_groups(), sizes, strict=True)]
+        boxes.append((middle, [f"{name.capitalize()} set ({_n(sum(sizes))})", *texts]))
+    sheet.fork(_STEM, sheet.depth, boxes, 62)
+
+
 def diagram(project: Project) -> Diagram | None:
     """None, until an analysis of data has run."""
     if not (source := _source(project)):
@@ -203,7 +214,9 @@ def diagram(project: Project) -> Diagram | None:
     _draw_steps(sheet, steps)
     unforked = sheet.depth
     with vocabulary.using(result.vocabulary):
-        if len(result.crosstabs) == 1:
+        if "validation_cases" in result.n:
+            _draw_sets(sheet, result)
+        elif len(result.crosstabs) == 1:
             _draw_one_test(sheet, result.crosstabs[0])
         elif {"cases", "controls"} <= result.n.keys():
             _draw_groups(sheet, result)

@@ -14,7 +14,8 @@ Analysed = Mapping[str, tuple[Entry, Result]]
 
 def _subjects(entry: Entry, result: Result) -> tuple[object, ...]:
     """What decides who the cases and the controls are."""
-    return entry.dataset, *(result.options.get(x) for x in ("status", "positive", "negative"))
+    deciding = ("status", "positive", "negative", "subset")
+    return entry.dataset, *map(result.options.get, deciding)
 
 
 def methods(analysed: Analysed) -> Iterator[str]:

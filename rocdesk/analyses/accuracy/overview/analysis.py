@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from rocdesk.analyses.accuracy.overview import tables, text
+from rocdesk.analyses.accuracy.overview import frozen, tables, text
 from rocdesk.analyses.accuracy.overview.findings import Finding, Subgroups, finding, subgroups
 from rocdesk.analyses.accuracy.overview.options import Options, Study, prepare, unused
 from rocdesk.analyses.framework.analysis import Analysis
+from rocdesk.analyses.framework.writeup import paragraph
 from rocdesk.analyses.shared.figures.roc import (
     area_caption,
     band_caption,
@@ -117,6 +118,22 @@ def run(study: Study, options: Options, progress: Progress) -> Result:
     blocks: list[Block] = [main, *offers, figure] if main.wide else [figure, main, *offers]
     blocks += tables.corrected_table(findings)
     sections = [Section("Accuracy", blocks)]
+    estimates, summary, validated = _estimates(findings, by_group), text.summary(findings), []
+    headline = f"auc[{findings[0].sample.marker}]" if len(findings) == 1 else None
+    if other := study.sets.validation:
+        validated = frozen.applied(findings, other, options, progress)
+        sections = [
+            frozen.section(validated),
+            Section("In the derivation set", blocks, n=markers.n),
+        ]
+        for each in validated:
+            estimates |= {
+                f"validated_{name}[{each.derived.sample.marker}]": replace(
+                    x, label=f"{x.label} in validation"
+                )
+                for name, x in each.estimates.items()
+            }
+        summary, headline = frozen.findings(validated), headline and f"validated_{headline}"
     if options.group:
         table = tables.subgroups_table(findings, by_group, options.group)
         sections.append(Section("Subgroups", [table], n=markers.n_in_subgroups))
@@ -125,14 +142,16 @@ def run(study: Study, options: Options, progress: Progress) -> Result:
     }
     return Result(
         title=f"Accuracy of {text.named(findings)}",
-        summary=text.summary(findings),
-        estimates=_estimates(findings, by_group),
-        headline=f"auc[{findings[0].sample.marker}]" if len(findings) == 1 else None,
+        summary=summary,
+        estimates=estimates,
+        headline=headline,
         sections=sections,
         warnings=_warnings(findings, options),
         details={"n_by_marker": {name: each.n for name, each in markers.samples.items()}},
         methods=text.methods(study, findings, options),
-        findings=text.results(study, findings, by_group, options),
+        findings=paragraph(
+            text.results(study, findings, by_group, options), frozen.findings(validated)
+        ),
         draws=draws,
         crosstabs=[each.crosstab for each in findings],
     )
@@ -156,5 +175,5 @@ ANALYSIS = Analysis(
     is_quick=is_quick,
     needs_kernels=lambda options: source.needs_kernels(options) or options.bayesian_weights,
     unused=unused,
-    main=("accuracy", "subgroups"),
+    main=("accuracy", "subgroups", "validation"),
 )

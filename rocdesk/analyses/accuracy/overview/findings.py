@@ -28,6 +28,7 @@ class Finding:
     """`estimates` has "auc", "cutoff" and the rule's measures. `condition` is such as "≥ 0.22".
 
     `threshold` is the value at or beyond which a subject is positive, however the rule is worded.
+    `named` is the value in those words, unless they name none or a category.
     """
 
     rules: Rules
@@ -39,6 +40,7 @@ class Finding:
     stood_in: bool
     warnings: list[Note]
     empirical_fit: Fit | None
+    named: float | None
 
     @property
     def sample(self) -> TwoGroups:
@@ -63,22 +65,28 @@ class Subgroups:
     test: Estimate
 
 
-def _fitted(sample: TwoGroups, fit: Fit | None, options: Options, progress: Progress) -> Fit:
+def fitted(sample: TwoGroups, fit: Fit | None, options: Options, progress: Progress) -> Fit:
     fit = fit or DEFAULT_FITS[options.method](sample, options.level, options.seed, progress)
     curve = fit.segments if isinstance(fit, empirical.EmpiricalFit) else empirical.segments(sample)
     return for_display(fit, sample, curve, options)
 
 
-def _condition(sample: TwoGroups, cutoff: float, looser: float, is_strict: bool) -> str:
+def _condition(
+    sample: TwoGroups, cutoff: float, looser: float, is_strict: bool
+) -> tuple[str, float | None]:
+    """The rule's words, and the number in them."""
     # “Beyond a category” names the last one that is negative.
     side = -sample.sign if is_strict else sample.sign
-    text = wording.level_name(sample.levels, side, cutoff) or formats.cutoff(cutoff, looser)
+    level = wording.level_name(sample.levels, side, cutoff)
+    text = level or formats.cutoff(cutoff, looser)
     value = wording.value_text(sample.marker, sample.levels, text)
-    return f"{wording.relation(sample.sign, is_strict)} {value}"
+    return f"{wording.relation(sample.sign, is_strict)} {value}", None if level else float(text)
 
 
-def _optimal_condition(rules: Rules, corner: int, is_strict: bool) -> tuple[str, float]:
-    """The rule's words, and the cut-off that they name.
+def _optimal_condition(
+    rules: Rules, corner: int, is_strict: bool
+) -> tuple[tuple[str, float | None], float]:
+    """As `_condition`, and the cut-off before it was rounded.
 
     With >, an observed rule names the nearest value that is negative, as MedCalc does. A model's
     rule stays where it is, unless that is a subject's own value.
@@ -103,7 +111,7 @@ def finding(
     rules, stood_in = replace(rules, classical=options.classical), False
     if fixed is not None:
         threshold, corner = wanted[0], rules.corners_at(np.array(wanted)).item()
-        condition = _condition(sample, fixed, fixed, options.is_strict)
+        condition, named = _condition(sample, fixed, fixed, options.is_strict)
         cutoff = Estimate("Cut-off", fixed, level=options.level, limits_text="fixed in advance")
         estimates = tables.estimates_of(rules, corner, options.predictive, options.level)
     else:
@@ -113,11 +121,11 @@ def finding(
         cutoff = estimates.pop("cutoff")
         if rules.is_blind(corner):
             threshold = sample.sign * (np.inf if corner == 0 else -np.inf)
-            condition = "never" if corner == 0 else "always"
+            condition, named = "never" if corner == 0 else "always", None
             warnings.append(Note(f"No useful cut-off meets the criterion: {condition} positive."))
         else:
             threshold = float(rules.cutoffs[corner])
-            condition, value = _optimal_condition(rules, corner, options.is_strict)
+            (condition, named), value = _optimal_condition(rules, corner, options.is_strict)
             cutoff = _named_by(cutoff, value, sample)
         if (count := optimum.corners.size) > 1:
             warnings.append(
@@ -125,14 +133,16 @@ def finding(
             )
     rule = f"Positive if {vocabulary.label(sample.marker)} {condition}"
     cutoff = replace(cutoff, text=rule) if np.isfinite(threshold) else cutoff
-    fit = _fitted(sample, rules.fit, options, progress)
+    fit = fitted(sample, rules.fit, options, progress)
     found = {"auc": fit.auc, "cutoff": cutoff, **estimates}
     plain = None
     if options.overlay and options.method != "empirical":
-        plain = _fitted(sample, empirical.fit(sample, options.level), options, progress)
+        plain = fitted(sample, empirical.fit(sample, options.level), options, progress)
         found["empirical_auc"] = replace(plain.auc, label="Empirical AUC", p_value=None)
     is_fixed = fixed is not None
-    return Finding(rules, fit, found, condition, threshold, is_fixed, stood_in, warnings, plain)
+    return Finding(
+        rules, fit, found, condition, threshold, is_fixed, stood_in, warnings, plain, named
+    )
 
 
 def _named_by(cutoff: Estimate, value: float, sample: TwoGroups) -> Estimate:
@@ -165,7 +175,7 @@ def subgroups(panel: Panel, whole: Finding, options: Options, progress: Progress
     counted, estimates = Counted(options.level, options.classical), {}
     for name, sample in ((each.name, each.sample) for each in panel.series):
         rates = tables.counted_estimates(*tables.counts_at(sample, whole.threshold), None, counted)
-        auc = replace(_fitted(sample, None, options, progress).auc, p_value=None)
+        auc = replace(fitted(sample, None, options, progress).auc, p_value=None)
         estimates[name] = {"auc": auc} | {each: rates[each] for each in tables.RATES}
     label = f"Test that the AUC of {whole.label} is the same in each subgroup"
     test = Estimate(label, None, level=options.level, p_value=_equality_p(panel, options, progress))

@@ -1,16 +1,17 @@
 """The options of `accuracy`, and the markers that they ask for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rocdesk.analyses.shared.rules import optimal
+from rocdesk.analyses.shared.rules.fixed import fixed_cutoffs, fixed_cutoffs_option
 from rocdesk.analyses.shared.rules.options import CRITERIA
 from rocdesk.data.samples.markers import Markers, markers
 from rocdesk.data.samples.panel import PanelRoles
-from rocdesk.data.table.named_values import score_of
-from rocdesk.data.table.table import Table, find_name
-from rocdesk.errors import ChoiceNeeded, InputError
-from rocdesk.options import Option, option
+from rocdesk.data.samples.sets import Sets, ValidationRoles, sets
+from rocdesk.data.table.table import Table
+from rocdesk.errors import ChoiceNeeded
+from rocdesk.options import option
 
 CRITERION_NAMES = {
     "youden": "Youden index",
@@ -19,11 +20,10 @@ CRITERION_NAMES = {
     "rule-in": "A specificity to reach",
     "cost": "Least cost",
 }
-_NUMBER = Option("number", "A fixed cut-off", "", name="cutoff")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(optimal.Options, PanelRoles):
+class Options(optimal.Options, ValidationRoles, PanelRoles):
     overlay: tuple[str, ...] = option(
         "choices",
         "Compare with",
@@ -45,14 +45,7 @@ class Options(optimal.Options, PanelRoles):
         optional=True,
         unset="none",
     )
-    cutoff: tuple[str, ...] = option(
-        "texts",
-        "Fixed cut-offs",
-        "Cut-offs that were fixed before seeing these data, such as “s100b=0.2; wfns=4”. With one "
-        "marker, the value alone will do.",
-        default=(),
-        unset="none",
-    )
+    cutoff: tuple[str, ...] = fixed_cutoffs_option()
     positive_if: str = option(
         "choice",
         "Positive if",
@@ -82,41 +75,31 @@ def unused(options: Options) -> list[str]:
 class Study:
     """The markers, and the cut-offs that were `fixed` for some of them."""
 
-    markers: Markers
+    sets: Sets[Markers]
     fixed: Mapping[str, float]
 
     @property
+    def markers(self) -> Markers:
+        """In the subjects from whom cut-offs are derived."""
+        return self.sets.derivation
+
+    @property
     def n(self) -> dict[str, int]:
-        return self.markers.n
+        return self.sets.n
 
     def describe(self) -> str:
-        return self.markers.describe()
-
-
-def _fixed_cutoffs(table: Table, names: Sequence[str], texts: Sequence[str]) -> dict[str, float]:
-    fixed: dict[str, float] = {}
-    for text in texts:
-        name, _, value = (part.strip() for part in text.rpartition("="))
-        if name.endswith(("<", ">")) or (not name and any(sign in value for sign in "<>≤≥")):
-            raise InputError(
-                f"Write the cut-off “{text}” (--cutoff) as a marker, =, and a value. The direction "
-                "and “Positive if” (--positive-if) say which side of it is positive."
-            )
-        if not name and len(names) > 1:
-            raise InputError(
-                f"Say which marker the cut-off “{text}” (--cutoff) is for, as in {names[0]}={text}."
-            )
-        name = find_name("This analysis", names, name or names[0], "marker")
-        if name in fixed or not value:
-            raise InputError(f"Give “{name}” one fixed cut-off (--cutoff), or none.")
-        column = table.whole_column(name)
-        fixed[name] = score_of(column, value) if column.kind == "ordered" else _NUMBER.parse(value)
-    return fixed
+        return self.sets.describe()
 
 
 def prepare(table: Table, options: Options) -> Study:
-    found = markers(table, options, options.group)
+    found = sets(
+        table,
+        options,
+        list(options.marker),
+        lambda part: markers(part, options, options.group),
+        lambda part, _: markers(part, options, None),
+    )
     if options.criterion == "cost" and not options.cost_ratio:
         raise ChoiceNeeded("Give the cost of a missed case (--cost-ratio), under Criteria.")
     options.check_criteria()
-    return Study(found, _fixed_cutoffs(table, list(found.samples), options.cutoff))
+    return Study(found, fixed_cutoffs(table, list(found.derivation.samples), options.cutoff))

@@ -13,11 +13,11 @@ from rocdesk.results.tree import Cell, Estimate, IntervalKind, Number, Style, Ta
 
 # With more markers than this, each has a row in place of a column.
 _MOST_COLUMNS = 4
-_ORDER = ("sensitivity", "specificity", "ppv", "npv", "lr_positive", "lr_negative")
+ORDER = ("sensitivity", "specificity", "ppv", "npv", "lr_positive", "lr_negative")
 _ABBREVIATIONS = "PPV and NPV: predictive values. LR: likelihood ratio."
 
 
-def _cell(estimate: Estimate, style: Style, usual: IntervalKind) -> str:
+def cell(estimate: Estimate, style: Style, usual: IntervalKind) -> str:
     if estimate.estimate is None or estimate.lower is None:
         return formats.cell(Number(estimate.estimate, style))
     return formats.with_interval(estimate, usual, style)
@@ -27,11 +27,11 @@ def _title(what: str, like: Estimate) -> str:
     return f"{what}, with {formats.interval_name(like)}s"
 
 
-def _sizes(sample: TwoGroups) -> str:
+def sizes(sample: TwoGroups) -> str:
     return f"{sample.cases.size:,} / {sample.controls.size:,}"
 
 
-def _sizes_heading() -> str:
+def sizes_heading() -> str:
     controls, cases = vocabulary.groups()
     return f"{cases} / {controls}"
 
@@ -49,22 +49,22 @@ def _cutoff_cell(found: Finding, usual: IntervalKind) -> str:
 def _cells(found: Finding, usual: IntervalKind, is_short: bool) -> dict[str, str]:
     """One marker's, by heading."""
     cells = {
-        _sizes_heading(): _sizes(found.sample),
-        "AUC": _cell(found.estimates["auc"], "proportion", usual),
+        sizes_heading(): sizes(found.sample),
+        "AUC": cell(found.estimates["auc"], "proportion", usual),
     }
     if found.estimates["auc"].interval == "confidence":
         p_value = formats.cell(Number(found.estimates["auc"].p_value, "p"))
         cells["p" if is_short else "p, against an AUC of 0.5"] = p_value
     if found.empirical_fit:
-        cells["Empirical AUC"] = _cell(found.estimates["empirical_auc"], "proportion", usual)
+        cells["Empirical AUC"] = cell(found.estimates["empirical_auc"], "proportion", usual)
     cells["Cut-off"] = _cutoff_cell(found, usual)
     if not is_short:
         counts = found.crosstab
         cells["True / false positives"] = f"{counts.found:,} / {counts.false:,}"
-    for name in _ORDER if is_short else (*_ORDER, *rule_tables.OVERALL):
+    for name in ORDER if is_short else (*ORDER, *rule_tables.OVERALL):
         if name in found.estimates:
             long, short, style = MEASURES[name]
-            cells[short if is_short else long] = _cell(found.estimates[name], style, usual)
+            cells[short if is_short else long] = cell(found.estimates[name], style, usual)
     return cells
 
 
@@ -81,7 +81,7 @@ def _note(findings: Sequence[Finding], options: Options, criterion: str) -> str:
         if any(each.estimates["auc"].p_value is not None for each in findings):
             sentences.append("Each p tests an AUC of 0.5.")
         sentences.append(_ABBREVIATIONS)
-    shown = (*_ORDER, *rule_tables.OVERALL) if len(findings) <= _MOST_COLUMNS else _ORDER
+    shown = (*ORDER, *rule_tables.OVERALL) if len(findings) <= _MOST_COLUMNS else ORDER
     names = ("auc", "empirical_auc", "cutoff", *shown)
     estimates = (x.estimates[name] for name in names for x in findings if name in x.estimates)
     return with_methods(" ".join(sentences), estimates)
@@ -129,16 +129,16 @@ def subgroups_table(
                 [
                     "" if place else whole.label,
                     each.label,
-                    _sizes(each.sample),
-                    _cell(estimates["auc"], "proportion", "confidence"),
-                    *(_cell(estimates[rate], "rate", "confidence") for rate in RATES),
+                    sizes(each.sample),
+                    cell(estimates["auc"], "proportion", "confidence"),
+                    *(cell(estimates[rate], "rate", "confidence") for rate in RATES),
                     "" if place else Number(own.test.p_value, "p"),
                 ]
             )
     columns = [
         "",
         "Subgroup",
-        _sizes_heading(),
+        sizes_heading(),
         "AUC",
         "Sensitivity",
         "Specificity",

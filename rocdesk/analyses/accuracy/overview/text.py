@@ -6,6 +6,7 @@ from rocdesk.analyses.accuracy.overview.findings import CORRECTED, Finding, Subg
 from rocdesk.analyses.accuracy.overview.options import Options, Study
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.writeup import paragraph
+from rocdesk.analyses.shared import validation
 from rocdesk.analyses.shared.cautions import FEW_OUT_OF_ORDER
 from rocdesk.analyses.shared.rules import optimal, sentences, source
 from rocdesk.analyses.shared.rules.tables import RATES, rate_text
@@ -102,12 +103,13 @@ def methods(study: Study, findings: Sequence[Finding], options: Options) -> str:
     return paragraph(
         writeup.coding(markers.status),
         writeup.directions(markers.signs),
-        writeup.missing(markers.n["excluded"])
+        writeup.missing(study.n["excluded"])
         if markers.are_complete
         else "Each marker was analysed in all the subjects who had it and a known status.",
         _curves(findings, options),
         findings[0].empirical_fit and "The empirical curve and its AUC were given for comparison.",
         _cutoffs(findings, options),
+        validation.methods(study.sets, "The cut-offs were"),
         sentences.predictive_values(options.predictive, bool(findings[0].rules.draws)),
         options.group
         and f"Empirical AUCs were compared between the subgroups of "
@@ -143,8 +145,9 @@ def results(
     told = ranked if len(ranked) <= _MOST_TOLD else ranked[:1]
     at = "the cut-off" if len(told) == 1 else "their cut-offs"
     return paragraph(
-        writeup.included(study.n),
-        f"The AUC was {series(named)}.",
+        validation.included(study.sets),
+        f"{'In the derivation set, the' if study.sets.validation else 'The'} AUC was "
+        f"{series(named)}.",
         f"At {at}, {'; '.join(map(_rule, told))}.",
         _corrected(told),
         options.group and _subgroups(findings, subgroups, options.group),

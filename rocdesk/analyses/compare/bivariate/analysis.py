@@ -245,6 +245,7 @@ ANALYSIS = Analysis(
     options=Options,
     prepare=prepare,
     run=run,
+    tests_areas=True,
     rehearse=rehearse,
     is_quick=is_quick,
 )

@@ -1,0 +1,1 @@
+"""Does the marker add anything, and does a risk score hold in new patients?"""

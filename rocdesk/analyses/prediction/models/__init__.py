@@ -1,0 +1,1 @@
+"""Logistic risk models: one to derive and validate, or two nested ones to compare."""

@@ -1,0 +1,44 @@
+"""Cut-offs of several markers that were fixed in advance."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from rocdesk.data.table.named_values import score_of
+from rocdesk.data.table.table import Table, find_name
+from rocdesk.errors import InputError
+from rocdesk.options import Option, option
+
+_NUMBER = Option("number", "A fixed cut-off", "", name="cutoff")
+
+
+def fixed_cutoffs_option(group: str = "") -> Any:
+    return option(
+        "texts",
+        "Fixed cut-offs",
+        "Cut-offs that were fixed before seeing these data, such as “s100b=0.2; wfns=4”. With one "
+        "marker, the value alone will do.",
+        default=(),
+        unset="none",
+        group=group,
+    )
+
+
+def fixed_cutoffs(table: Table, names: Sequence[str], texts: Sequence[str]) -> dict[str, float]:
+    fixed: dict[str, float] = {}
+    for text in texts:
+        name, _, value = (part.strip() for part in text.rpartition("="))
+        if name.endswith(("<", ">")) or (not name and any(sign in value for sign in "<>≤≥")):
+            raise InputError(
+                f"Write the cut-off “{text}” (--cutoff) as a marker, =, and a value. The marker's "
+                "direction says which side of it is positive."
+            )
+        if not name and len(names) > 1:
+            raise InputError(
+                f"Say which marker the cut-off “{text}” (--cutoff) is for, as in {names[0]}={text}."
+            )
+        name = find_name("This analysis", names, name or names[0], "marker")
+        if name in fixed or not value:
+            raise InputError(f"Give “{name}” one fixed cut-off (--cutoff), or none.")
+        column = table.whole_column(name)
+        fixed[name] = score_of(column, value) if column.kind == "ordered" else _NUMBER.parse(value)
+    return fixed

@@ -1,0 +1,1 @@
+"""The parts of a `time-dependent` result, beside the curves of one marker."""

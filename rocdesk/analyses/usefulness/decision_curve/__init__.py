@@ -1,0 +1,1 @@
+"""Does acting on the test do more good than harm?"""

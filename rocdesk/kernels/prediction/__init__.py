@@ -1,0 +1,1 @@
+"""Risk models: fitting them, and judging them."""

@@ -1,0 +1,92 @@
+"""Weighted AUCs of several markers over time: their means, and their differences from the first."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from rocdesk.arrays import Floats
+from rocdesk.data.samples.follow_up import FollowUp
+from rocdesk.models.core.curves import Curve
+from rocdesk.models.core.outcomes import Statistic
+from rocdesk.models.survival.censoring_weights import CensoringWeights, Weighted, pooled_outcomes
+from rocdesk.task import Progress
+
+_SIMULATIONS = 10_000
+
+
+@dataclass(frozen=True)
+class Differences:
+    """The first marker's AUC less each other's, by that other and by time, and their influences."""
+
+    grid: Floats
+    values: Floats
+    influences: Floats
+
+    def at(self, other: int, time: float) -> Statistic:
+        place = np.searchsorted(self.grid, time)
+        return Statistic(
+            float(self.values[other, place]), self.influences[other, place].astype(float)
+        )
+
+    def band(self, other: int, level: float, seed: int) -> Curve:
+        """It holds at all the times together."""
+        errors, largest = _largest_z(self.influences[other], seed)
+        reach, values = np.quantile(largest, level) * errors, self.values[other]
+        return Curve(self.grid, values, values - reach, values + reach)
+
+    def adjusted_p(self, times: Sequence[float], seed: int) -> Floats:
+        """For looking at all these times and markers, by marker and time (Blanche et al., 2013)."""
+        places = np.searchsorted(self.grid, times)
+        errors, largest = _largest_z(np.concatenate(self.influences[:, places]), seed)
+        z = np.abs(self.values[:, places].ravel()) / np.where(errors > 0, errors, np.nan)
+        shares = (1 + (largest >= z[:, None]).sum(axis=1)) / (1 + largest.size)
+        return np.where(np.isnan(z), np.nan, shares).reshape(-1, places.size)
+
+
+def _largest_z(influences: Floats, seed: int) -> tuple[Floats, Floats]:
+    """Each row's standard error, and draws of the largest |z| of normal errors like theirs."""
+    covariance = (influences @ influences.T).astype(float)
+    errors = np.sqrt(covariance.diagonal())
+    scales = np.where(errors > 1e-9, errors, np.inf)
+    sizes, axes = np.linalg.eigh(covariance / np.outer(scales, scales))
+    root = (axes * np.sqrt(sizes.clip(0))) @ axes.T
+    draws = root @ np.random.default_rng(seed).standard_normal((errors.size, _SIMULATIONS))
+    return np.where(errors > 1e-9, errors, 0.0), np.abs(draws).max(axis=0)
+
+
+def follow(
+    sample: FollowUp,
+    markers: Sequence[CensoringWeights],
+    grid: Floats,
+    until: float,
+    level: float,
+    keep: Callable[[int, float, Weighted], None],
+    progress: Progress,
+) -> tuple[list[Statistic], Differences]:
+    """Each marker's integrated AUC, and the differences. `keep` sees each marker at each time.
+
+    The integral weighs each time of the grid by the risk of an event since the one before.
+    """
+    size, outcomes = sample.times.size, pooled_outcomes(sample, until)
+    steps = np.searchsorted(grid, sample.times).clip(max=grid.size - 1)
+    events = outcomes.weights * outcomes.happened
+    shares = np.bincount(steps, events / events.sum(), grid.size)
+    areas, sums = np.empty((len(markers), grid.size)), np.zeros((len(markers), size))
+    gaps = np.empty((len(markers) - 1, grid.size, size), np.float32)
+    for step, time in enumerate(grid.tolist()):
+        progress.check()
+        progress.report(step / grid.size, "Weighting the subjects")
+        found = [each.at(time, level) for each in markers]
+        for index, each in enumerate(found):
+            keep(index, time, each)
+            areas[index, step] = each.area.value
+            sums[index] += shares[step] * each.area.influences
+            if index:
+                gaps[index - 1, step] = found[0].area.influences - each.area.influences
+    means = (outcomes.mean(own[steps], outcomes.happened) for own in areas)
+    integrated = [
+        Statistic(mean.value, mean.influences + own, mean.size)
+        for mean, own in zip(means, sums, strict=True)
+    ]
+    return integrated, Differences(grid, areas[0] - areas[1:], gaps)
