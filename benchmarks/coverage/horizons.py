@@ -29,9 +29,9 @@ def risk_at(time, share, scores):
 def study(size, share, censoring, rng):
     first, noise, chance = *rng.normal(size=(2, size)), rng.random(size)
     has_event = chance < risk_at(np.inf, share, first)
-    with np.errstate(invalid="ignore"):
+    with np.errstate(invalid="ignore", divide="ignore"):
         own = -2 * np.log1p(-(1 - (1 - chance) ** np.exp(-first)) / share)
-    times = np.where(has_event, own, rng.exponential(2, size))
+    times = np.where(has_event, np.minimum(own, 1000), rng.exponential(2, size))
     lost = rng.exponential(1 / censoring, size) if censoring else np.full(size, np.inf)
     second = 0.7 * first + 0.51**0.5 * noise
     columns = {"a": first, "b": second, "time": np.minimum(times, lost)}

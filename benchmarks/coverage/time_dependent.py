@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks.populations.follow_up import ROLES, STUDIES
 from rocdesk.analyses.time_dependent.options import Options
-from rocdesk.data.samples.follow_up import FollowUpRoles, follow_up
+from rocdesk.data.samples.follow_up import FollowUpRoles, follow_ups
 from rocdesk.errors import InputError
 from rocdesk.models.mcmc.driver import Schedule
 from rocdesk.models.ranks import empirical
@@ -38,7 +38,7 @@ def outcomes(estimator, study, data_sets):
     for seed in range(data_sets):
         try:
             table = study.table(SUBJECTS, np.random.default_rng(seed))
-            sample = follow_up(table, FollowUpRoles(**ROLES))
+            (sample,) = follow_ups(table, FollowUpRoles(**ROLES))
             for each in TIMES:
                 sample.check_time(each)
         except InputError:

@@ -36,10 +36,12 @@ OWN_VALUES = {
     "clustered": {"subject": "subject"},
     "describe": {"marker": None},
     "conditional": {"covariate": ["age"]},
+    "added-value": {"base": ["age", "other"], "marker": ["marker"]},
+    "calibration": {"marker": "risk"},
     "surface": {"status": "stage"},
     "time-dependent": {"time": "time", "status": "event"},
     "no-gold-standard": {"status": None, "verified": "verified"},
-    **dict.fromkeys(("compare", "screen", "bivariate", "combination"), PAIR),
+    **dict.fromkeys(("compare", "screen", "bivariate", "combination", "risk-score"), PAIR),
 }
 
 
@@ -53,6 +55,7 @@ def write_study(path, rows):
         "marker": ((np.exp(latent / 2) * digits).round() / digits).round(8),
         "other": (rng.gamma(2 + status) + np.exp(latent / 6)).round(1),
         "status": status,
+        "risk": (1 / (1 + np.exp(2 - latent / 2))).round(4),
         "rating": np.digitize(latent, [-1, 0, 1, 2.5]),
         "raised": (latent > 1).astype(int),
         "subject": np.arange(rows) // 2,

@@ -57,6 +57,7 @@ Method = Literal[
     "optimism",
     "wilson-effective",
     "padded-wald",
+    "weighted-t",
     "rstar",
     "likelihood-ratio",
     "exact",

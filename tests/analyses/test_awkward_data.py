@@ -43,6 +43,7 @@ def studies(draw):
         other=shape(other),
         graded=shape(graded),
         rating=np.clip(np.round(marker), -2, 3),
+        risk=1 / (1 + np.exp(-shape(marker).clip(-40, 40))),
         test=(marker > 0.5) * 1,
         status=status,
         stage=stage,
@@ -62,6 +63,10 @@ def roles(name):
         "describe": {"variable": ["marker", "rating", "test", "stage"], "categorical": "stage"},
         "surface": {"marker": "graded", "status": "stage", "order": "0,1,2"},
         "no-gold-standard": {"verified": "status"},
+        "added-value": {"base": "other"},
+        "risk-score": {"marker": ["marker", "other"]},
+        "calibration": {"marker": "risk", "time": None},
+        "decision-curve": {"time": None},
         "bivariate": {"marker": ["marker", "other"]},
         "combination": {"marker": ["marker", "other"]},
         "compare": {"marker": ["marker", "other"]},
@@ -93,6 +98,14 @@ def options(name):
     more = [{}]
     if name == "compare":
         more += [{"marker": ["marker", "other", "age"]}, {"subject": "id"}]
+    if name in ("calibration", "decision-curve"):
+        more += [{"time": "time", "at": 0.5}]
+    if name in ("time-dependent", "decision-curve"):
+        more += [{"marker": ["marker", "other"]}]
+    if name in ("added-value", "risk-score", "accuracy", "combination"):
+        more += [{"validate_in": "age > 55"}]
+    if name in ("added-value", "risk-score"):
+        more += [{"spline": "marker"}]
     return st.builds(
         lambda picked, extra: roles(name) | dict(picked) | extra,
         st.lists(one, max_size=3),

@@ -330,6 +330,27 @@ ROWS = [
             "net_benefit[threshold=0.5]": same(0.110048),
         },
     ),
+    # R: anova of glm(died ~ age + sex, binomial) and the same with bili; exp(coef()).
+    Row(
+        "added-value",
+        CIRRHOSIS,
+        {"base": ["age", "sex"], **BILIRUBIN},
+        {"likelihood_ratio": same(92.105604), "odds_ratio[bili]": same(1.392108)},
+    ),
+    # The larger of those models, with Hmisc's somers2.
+    Row(
+        "risk-score",
+        CIRRHOSIS,
+        {"marker": ["age", "sex", "bili"], "status": "died"},
+        {"apparent_auc": same(0.814788), "apparent_brier": same(0.171750)},
+    ),
+    # R: glm(died ~ offset(qlogis(risk)), binomial), and the same with a slope.
+    Row(
+        "calibration",
+        CIRRHOSIS._replace(computed=("risk", "1 / (1 + exp(1 - 0.9 * log(bili)))")),
+        {"marker": "risk", "status": "died"},
+        {"intercept": same(-0.039033), "slope": same(1.286569), "brier": same(0.181425)},
+    ),
     # pROC: power.roc.test(auc = 0.7, power = 0.8, kappa = 2) asks for 22.97 cases and 45.93
     # controls, which are rounded up. The power is that of power.roc.test for the whole numbers.
     Row(

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from benchmarks.populations.follow_up import STUDIES
-from rocdesk.data.samples.follow_up import FollowUpRoles, follow_up
+from rocdesk.data.samples.follow_up import FollowUpRoles, follow_ups
 from rocdesk.errors import ChoiceNeeded, InputError
 from rocdesk.models.survival.censoring_weights import CensoringWeights
 from rocdesk.results.references import cited
@@ -131,7 +131,7 @@ def test_the_error_allows_for_the_estimated_weights(count):
     roles = FollowUpRoles(
         marker="marker", time="time", status="status", positive="1", competing="2"
     )
-    sample = follow_up(table_with(marker=marker - time // 3, time=time, status=status), roles)
+    (sample,) = follow_ups(table_with(marker=marker - time // 3, time=time, status=status), roles)
     found = CensoringWeights(sample, count > 1).at(6, 0.95)
     strata = np.floor(count * (stats.rankdata(-sample.values) - 0.5) / 60)
 

@@ -3,7 +3,9 @@ import pytest
 from scipy import optimize, special, stats
 
 from rocdesk.errors import InputError
-from rocdesk.models.decisions import average_precision, net_benefit, rules
+from rocdesk.models.core.outcomes import Outcomes
+from rocdesk.models.decisions import average_precision, rules
+from rocdesk.models.prediction import net_benefit
 from rocdesk.task import Progress
 from tests.support.analyses import (
     POOLED,
@@ -96,7 +98,11 @@ def test_logistic_regression_matches_a_general_optimiser():
 
     intercept, slope = optimize.minimize(deviance, [0, 0]).x
     risks = np.array([0.2, 0.6])
-    cutoffs = net_benefit.logistic_cutoffs(sample_of(controls, cases), risks, 0.25, Progress())
+    sample = sample_of(controls, cases)
+    outcomes = Outcomes.known(np.arange(sample.size) >= sample.controls.size)
+    cutoffs = net_benefit.logistic_cutoffs(
+        sample, np.concatenate(sample.groups), outcomes, risks, 0.25
+    )
     at = np.interp(cutoffs, np.sort(pooled), np.sort(scores))
     assert special.expit(intercept + slope * at) == pytest.approx(risks, abs=1e-5)
 

@@ -38,14 +38,18 @@ def analysed(name, split_by=None):
     for i in range(80):
         x, age = rng.normal(i % 2), rng.uniform(30, 80)
         coarse = f"{np.clip(round(2 * x), -1, 3)},{int(x > 0.5)},{i // 4}"
-        rows.append(f"{x:.3f},{i % 2},{age:.0f},{'fm'[i // 40]},{coarse}")
+        rows.append(
+            f"{x:.3f},{i % 2},{age:.0f},{'fm'[i // 40]},{coarse},{1 / (1 + np.exp(-x)):.3f}"
+        )
     dataset, analysis = (
-        dataset_from("\n".join(["x,s,age,sex,grade,test,id", *rows])),
+        dataset_from("\n".join(["x,s,age,sex,grade,test,id,risk", *rows])),
         ANALYSES[name],
     )
     markers = {
         "ratings": "grade",
         "yes-no": "test",
+        "calibration": "risk",
+        "combination": ["x", "age"],
         "compare": ["x", "age"],
         "screen": ["x", "age"],
         "bivariate": ["x", "age"],
@@ -55,7 +59,7 @@ def analysed(name, split_by=None):
         {"subject": "id"} if name == "clustered" else {}
     )
     wanted |= {"status": "grade", "order": "-1,1,3"} if name == "surface" else {}
-    wanted |= {"time": "age"} | ({"marker": ["x", "age"]} if name == "combination" else {})
+    wanted |= {"base": ["age"]} | ({"time": "age"} if name == "time-dependent" else {})
     wanted |= {"verified": "s", "comparison": "tests"}
     values = {o.name: wanted[o.name] for o in analysis.settings if o.name in wanted}
     if not analysis.needs_data:

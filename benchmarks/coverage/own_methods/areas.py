@@ -9,7 +9,7 @@ from benchmarks.coverage.own_methods.rivals import LEVEL, RESAMPLES
 from benchmarks.coverage.own_methods.tables import cells, limits, print_heading, print_row
 from benchmarks.populations.follow_up import ROLES, STUDIES, Study
 from rocdesk.data.samples.classes import ThreeClasses
-from rocdesk.data.samples.follow_up import FollowUpRoles, follow_up
+from rocdesk.data.samples.follow_up import FollowUpRoles, follow_ups
 from rocdesk.errors import InputError
 from rocdesk.models.core.spans import Span
 from rocdesk.models.intervals import scaled_score
@@ -106,7 +106,7 @@ def _followed_samples(study, size, time, count, seed):
     rng, samples = np.random.default_rng(seed), []
     while len(samples) < count:
         try:
-            sample = follow_up(study.table(size, rng), FollowUpRoles(**ROLES))
+            (sample,) = follow_ups(study.table(size, rng), FollowUpRoles(**ROLES))
             sample.check_time(time)
         except InputError:
             continue

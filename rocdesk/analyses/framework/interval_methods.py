@@ -229,6 +229,11 @@ METHODS: dict[Method, Wording] = {
         "Wilson's (Wilson, 1927) for the effective sample size p(1 − p)/v (Kish, 1965), where the "
         "variance v comes from influence functions that allow for estimating any weights.",
     ),
+    "weighted-t": Wording(
+        "Student's t",
+        "The {interval}s, tests and bands of differences in weighted AUC used a t distribution, "
+        "with one degree of freedom fewer than the smaller group's effective size (Kish, 1965).",
+    ),
     "padded-wald": Wording(
         "Wald's, with one subject added to each way of disagreeing",
         "The {interval} of a difference in net benefit is Wald's, with the variance of one more "
@@ -284,6 +289,7 @@ BRIEFLY: dict[Method, tuple[str, str]] = {
         "Wilson's (Wilson, 1927) at the effective sample size",
         "other means and shares",
     ),
+    "weighted-t": ("from influence functions, with t,", "differences in weighted AUC"),
     "padded-wald": (f"{OWN} adaptation of Wald's", "differences in net benefit"),
     "woolf": ("Woolf's (Woolf, 1955)", "diagnostic odds ratios"),
     "bonett-wright": ("Bonett and Wright's (Bonett and Wright, 2000)", "correlations"),

@@ -135,7 +135,14 @@ def smooth(risks: Floats, outcomes: Outcomes, level: float) -> Smooth | None:
     fit, covariance = logistic.fit(terms(scores), outcomes.happened, outcomes.weights), None
     fitted = logistic.risks(fit.scores())
     if (outcomes.weights != 1).any():
-        pulls = fit.design * outcomes.weights * (outcomes.happened - fitted)
+        # Residuals understate errors by their leverage (Mancl and DeRouen, 2001).
+        leverages = outcomes.weights * fitted * (1 - fitted) * fit.errors(fit.design) ** 2
+        pulls = (
+            fit.design
+            * outcomes.weights
+            * (outcomes.happened - fitted)
+            / (1 - leverages).clip(1e-3)
+        )
         influences = fit.covariance @ np.array(list(map(outcomes.with_weights, pulls)))
         covariance = influences @ influences.T
     low, high = np.quantile(scores, [0.005, 0.995] if scores.size > 1000 else [0, 1]).tolist()

@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import ndtr, ndtri, stdtrit
 
 from rocdesk.arrays import Floats
 from rocdesk.data.samples.follow_up import FollowUp
 from rocdesk.models.core.curves import Curve
 from rocdesk.models.core.outcomes import Statistic
+from rocdesk.models.ranks.comparison import Contrast
 from rocdesk.models.survival.censoring_weights import CensoringWeights, Weighted, pooled_outcomes
 from rocdesk.task import Progress
 
@@ -17,31 +19,36 @@ _SIMULATIONS = 10_000
 
 @dataclass(frozen=True)
 class Differences:
-    """The first marker's AUC less each other's, by that other and by time, and their influences."""
+    """The first marker's AUC less each other's, by that other and by time, and their influences.
+
+    Early on, a variance rests on a handful of cases. So each time has Student's t, with one degree
+    of `freedom` fewer than its smaller group is worth.
+    """
 
     grid: Floats
     values: Floats
     influences: Floats
+    freedom: Floats
 
-    def at(self, other: int, time: float) -> Statistic:
-        place = np.searchsorted(self.grid, time)
-        return Statistic(
-            float(self.values[other, place]), self.influences[other, place].astype(float)
-        )
+    def at(self, other: int, time: float) -> Contrast:
+        place = int(np.searchsorted(self.grid, time))
+        error = float(np.linalg.norm(self.influences[other, place].astype(float)))
+        return Contrast(float(self.values[other, place]), error, float(self.freedom[place]))
 
     def band(self, other: int, level: float, seed: int) -> Curve:
         """It holds at all the times together."""
         errors, largest = _largest_z(self.influences[other], seed)
-        reach, values = np.quantile(largest, level) * errors, self.values[other]
+        reach = stdtrit(self.freedom, ndtr(np.quantile(largest, level))) * errors
+        values = self.values[other]
         return Curve(self.grid, values, values - reach, values + reach)
 
-    def adjusted_p(self, times: Sequence[float], seed: int) -> Floats:
-        """For looking at all these times and markers, by marker and time (Blanche et al., 2013)."""
+    def adjusted(self, p_values: Floats, times: Sequence[float], seed: int) -> Floats:
+        """For looking at all these times and markers (Blanche et al., 2013), by marker and time."""
         places = np.searchsorted(self.grid, times)
-        errors, largest = _largest_z(np.concatenate(self.influences[:, places]), seed)
-        z = np.abs(self.values[:, places].ravel()) / np.where(errors > 0, errors, np.nan)
-        shares = (1 + (largest >= z[:, None]).sum(axis=1)) / (1 + largest.size)
-        return np.where(np.isnan(z), np.nan, shares).reshape(-1, places.size)
+        largest = _largest_z(np.concatenate(self.influences[:, places]), seed)[1]
+        shares = (largest >= -ndtri(p_values / 2)[:, None]).mean(axis=1)
+        # The simulation's error must not take it below the plain p, nor above Bonferroni's.
+        return shares.clip(p_values, p_values.size * p_values)
 
 
 def _largest_z(influences: Floats, seed: int) -> tuple[Floats, Floats]:
@@ -74,10 +81,12 @@ def follow(
     shares = np.bincount(steps, events / events.sum(), grid.size)
     areas, sums = np.empty((len(markers), grid.size)), np.zeros((len(markers), size))
     gaps = np.empty((len(markers) - 1, grid.size, size), np.float32)
+    freedom = np.empty(grid.size)
     for step, time in enumerate(grid.tolist()):
         progress.check()
         progress.report(step / grid.size, "Weighting the subjects")
         found = [each.at(time, level) for each in markers]
+        freedom[step] = min(each.area.size for each in found) - 1
         for index, each in enumerate(found):
             keep(index, time, each)
             areas[index, step] = each.area.value
@@ -89,4 +98,4 @@ def follow(
         Statistic(mean.value, mean.influences + own, mean.size)
         for mean, own in zip(means, sums, strict=True)
     ]
-    return integrated, Differences(grid, areas[0] - areas[1:], gaps)
+    return integrated, Differences(grid, areas[0] - areas[1:], gaps, freedom)

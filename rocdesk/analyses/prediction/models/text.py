@@ -59,6 +59,10 @@ def score_summary(found: Findings) -> str:
             " The calibration slope, which should be 1, is "
             f"{with_interval(slope, style='thousandths')}."
         )
+    if ratio := found.final.get("observed_expected"):
+        text += (
+            f" Observed over expected, likewise, is {with_interval(ratio, style='thousandths')}."
+        )
     return text
 
 

@@ -13,6 +13,7 @@ from rocdesk.analyses.time_dependent.options import Options
 from rocdesk.analyses.time_dependent.parts.part import Part
 from rocdesk.data.samples.follow_up import FollowUp
 from rocdesk.data.text.lists import series
+from rocdesk.models.ranks.comparison import NO_ERROR, Contrast
 from rocdesk.models.survival.over_time import Differences
 from rocdesk.results import formats, vocabulary
 from rocdesk.results.figures import Axis, Figure, Mark
@@ -21,6 +22,22 @@ from rocdesk.results.tree import Cell, Estimate, Number, Section
 
 def key_at(time: float, pair: str = "") -> str:
     return f"auc_difference[{pair}time={formats.exact(time)}]"
+
+
+def _estimate(contrast: Contrast, time: str, options: Options) -> Estimate:
+    found = Estimate(f"AUC difference ({time})", contrast.value, level=options.level)
+    if contrast.error < NO_ERROR:
+        return found
+    contrast = replace(contrast, freedom=np.inf) if options.classical else contrast
+    lower, upper = contrast.limits(options.level)
+    return replace(
+        found,
+        lower=max(lower, -1.0),
+        upper=min(upper, 1.0),
+        standard_error=contrast.error,
+        p_value=contrast.p_value(),
+        method="wald" if options.classical else "weighted-t",
+    )
 
 
 def _figure(markers: Sequence[FollowUp], found: Differences, options: Options) -> Figure:
@@ -46,12 +63,7 @@ def differences(
     estimates: dict[str, Estimate] = {}
     rows: list[tuple[str, float, Estimate]] = []
     for index, other in enumerate(markers[1:]):
-        own = {
-            time: found.at(index, time).by_wald(
-                f"AUC difference ({when(first, time)})", options.level, True
-            )
-            for time in times
-        }
+        own = {time: _estimate(found.at(index, time), when(first, time), options) for time in times}
         for pair in [""] * (index == 0) + [f"{first.marker},{other.marker},"]:
             estimates |= {key_at(time, pair): each for time, each in own.items()}
         name = f"{first.marker_label} − {other.marker_label}"
@@ -66,8 +78,7 @@ def differences(
         )
     shown, is_several = [each for *_, each in rows], len(rows) > 1
     plain = np.array([each.p_value for each in shown], float)
-    # Simulation must not make the adjusted p the smaller, nor exceed Bonferroni's.
-    adjusted = found.adjusted_p(times, options.seed).ravel().clip(plain, len(rows) * plain).tolist()
+    adjusted = found.adjusted(plain, times, options.seed).tolist()
     columns: dict[str, Sequence[Cell]] = {
         "": [name for name, *_ in rows],
         "Time": [formats.exact(time) for _, time, _ in rows],
@@ -79,7 +90,7 @@ def differences(
     note = "The adjusted p allows for all the rows of this table." if is_several else ""
     table = by_columns("Differences in AUC", columns, with_methods(note, shown), "differences")
     methods = (
-        "AUCs were compared by Wald's tests and intervals, from the difference of their influence "
+        "AUCs were compared by the difference of their influence "
         "functions; simultaneous bands, and p values adjusted for all reported times and markers, "
         "came from simulating the largest standardised difference (Blanche et al., 2013)."
     )

@@ -112,7 +112,7 @@ class Predictor:
 
 
 def rounded(points: Floats) -> Floats:
-    """To about a hundredth of their range, or more finely if that would join some."""
+    """To two digits of their range, or more finely if that would join some."""
     for digits in range(2, 16):
         unit = math.floor(math.log10(np.ptp(points) or 1)) - digits + 1
         near = np.array([float(general(round(x, -unit), 15)) for x in points.tolist()])
