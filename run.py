@@ -60,6 +60,7 @@ TEST_TOOLS = {
     "lowriter": "libreoffice-writer",
     "makensis": "nsis",
     "pdftotext": "poppler-utils",
+    "/usr/share/fonts/truetype/liberation/LiberationSerif-Regular.ttf": "fonts-liberation",
     "/usr/share/fonts/truetype/wqy/wqy-microhei.ttc": "fonts-wqy-microhei",
 }
 

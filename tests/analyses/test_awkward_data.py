@@ -113,8 +113,11 @@ def options(name):
     )
 
 
-SHARES = re.compile(r"(apparent_|adjusted_|pooled_)?p?auc|vus|sens|spec|[pn]pv|corr?ect|aver|prev")
-DIFFERENCES = re.compile(r"p?auc_difference|gain|non_inferiority|correlation")
+STAGE = "(apparent_|corrected_|validated_|adjusted_|pooled_)?"
+SHARES = re.compile(STAGE + r"(p?auc|vus|sens|spec|[pn]pv|corr?ect(?!ed_)|aver|prev)")
+DIFFERENCES = re.compile(
+    STAGE + r"(p?auc_gain|(p?auc|c_)\w*difference|gain|non_inferiority|correlation)"
+)
 
 
 def bounds(key):
@@ -150,6 +153,8 @@ def check_test(key, each, options):
         alternative, null = "better", -options["margin"]
     elif DIFFERENCES.match(key):
         null = 0
+    elif key.startswith("odds_ratio"):
+        null = 1
     above, below = each.lower > null, each.upper < null
     excluded = {"better": above, "greater": above, "worse": below, "less": below}
     if alternative in ("better", "worse"):  # their intervals stay two-sided

@@ -234,10 +234,11 @@ def test_the_printed_formula_gives_the_saved_column(score):
     result = analyse("combination", subjects(dataset), marker=markers, score=score, repeats=1)
     formula, column = result.details["formulas"][score], saved(result)
     assert all(part in formula for part in ("min([a [x]]]", "log(b)", " - c)", "log(d + "))
-    assert column.rows.tolist() == (np.flatnonzero(columns[1] < 100) + 1).tolist()
+    assert column.rows.tolist() == list(range(1, 201))  # those outside the filter too
     computed = edits.add_computed(dataset, "z", formula).column("z").numbers[column.rows]
     assert computed == pytest.approx(column.values, abs=0.002 * column.values.std())
-    apparent = area(column.values, status[column.rows - 1] == 1)
+    fitted = columns[1] < 100
+    apparent = area(column.values[fitted], status[fitted] == 1)
     assert apparent == pytest.approx(result.estimates[f"apparent_auc_{score}"].estimate)
 
 

@@ -1,5 +1,7 @@
 """Every Bayesian model has its residuals, its prior check and its sensitivity to the priors."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -52,7 +54,9 @@ def test_a_right_model_passes_and_its_priors_matter_little(name, values):
         central = np.abs(points.x) < 1.5
         assert points.y[central] == pytest.approx(points.x[central], abs=0.35)
 
-    reruns = {key: each for key, each in result.estimates.items() if key.endswith("er]")}
+    reruns = {
+        key: each for key, each in result.estimates.items() if re.search(r"(tight|loos)er]$", key)
+    }
     assert {key.rpartition("[")[2] for key in reruns} == {"tighter]", "looser]"}
     for key, other in reruns.items():
         own = result.estimates[key.rpartition("[")[0]]

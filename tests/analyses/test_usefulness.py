@@ -139,7 +139,8 @@ def test_risks_beyond_the_data_treat_all_or_none(method):
         "decision-curve", QUANTILES, QUANTILES + 0.1, method=method, prevalence=0.5,
         threshold=[0.2, 0.8],
     ).estimates  # fmt: skip
-    assert [each.estimate for each in found.values()] == pytest.approx([0.5 - 0.5 / 4, 0])
+    # Net benefits; then, per 100, treating none at 0.8 avoids 50 - 50 / 4.
+    assert [each.estimate for each in found.values()] == pytest.approx([0.5 - 0.5 / 4, 0, 0, 37.5])
 
 
 @pytest.mark.parametrize(

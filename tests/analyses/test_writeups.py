@@ -301,7 +301,7 @@ def test_no_move_under_other_priors_exceeds_the_stated_bound():
 
 def test_thresholds_that_print_alike_share_a_row():
     result = analyse("decision-curve", table(), threshold=[0.2, 0.20000001])
-    assert list(result.estimates) == ["net_benefit[threshold=0.2]"]
+    assert [x for x in result.estimates if "benefit" in x] == ["net_benefit[threshold=0.2]"]
 
 
 @pytest.mark.parametrize("name", ANALYSES)

@@ -80,6 +80,7 @@ OWN_VALUES = {
     "compare": {"marker": ["marker", "other"]},
     "bivariate": {"marker": ["marker", "other"]},
     "combination": {"marker": ["marker", "other"]},
+    "added-value": {"base": "other"},
     "conditional": {"covariate": "other"},
     "ratings": {"marker": "rating"},
     "clustered": {"subject": "id"},

@@ -153,7 +153,7 @@ def test_classes_and_events_are_named_by_code():
     assert classes.sample.names == ("none", "moderate", "severe")
     times = edits.add_computed(study(), "t", "10 - x")
     given = {"marker": "x", "time": "t", "status": "grade", "positive": "3", "competing": "1"}
-    sample = ANALYSES["time-dependent"].job(subjects(times), given | {"at": "4"}).sample
+    sample = ANALYSES["time-dependent"].job(subjects(times), given | {"at": "4"}).sample.markers[0]
     assert (sample.event_value, sample.competing_value) == ("severe", "mild")
 
 

@@ -38,6 +38,8 @@ MOST_QUOTED = {
     "conditional": 6,
     "describe": 12,  # three quartiles of two variables in two groups
     "no-gold-standard": 1,
+    "calibration": 2,  # the range of the risks
+    "time-dependent": 2,
     "surface": 6,
     "cutoffs": 15,
 }
@@ -51,6 +53,7 @@ def planted(name, split_by=None):
         "s": STATUS,
         "grade": np.digitize(MARKER, [480, 510, 540, 570]),
         "test": (MARKER > 520).astype(int),
+        "risk": (MARKER / 1000).round(9),
         "stage": np.arange(SIZE) % 3,
         "site": np.arange(SIZE) // 45,
         "id": [f"patient{row // 3}" for row in range(SIZE)],
@@ -60,6 +63,9 @@ def planted(name, split_by=None):
     wanted = {"marker": "x", "status": "s", "covariate": ["age"], "time": "age", "verified": "s"}
     wanted |= {"prevalence": 0.2, "split_by": split_by}
     wanted |= {
+        "added-value": {"base": "age"},
+        "calibration": {"marker": "risk", "time": None},
+        "decision-curve": {"time": None},
         "ratings": {"marker": "grade"},
         "yes-no": {"marker": "test"},
         "clustered": {"subject": "id"},
@@ -71,7 +77,7 @@ def planted(name, split_by=None):
     return Project({"d": dataset}, {"e": Entry("d", analysis, values, result)})
 
 
-def revealed(path, values=(*MARKER, *AGE)):
+def revealed(path, values=(*MARKER, *AGE, *MARKER / 1000)):
     """How many of the values stand in a file."""
     numbers = np.array(re.findall(r"\d+\.\d+", text_of(path)), float)
     return sum(np.isclose(numbers, value, rtol=1e-10, atol=0).any() for value in values)

@@ -106,7 +106,7 @@ def test_the_gallery_has_every_question_and_a_method_keeps_the_columns(driver):
     driver.click(cards[ANALYSES["precision-recall"].question])
     driver.use("Decision curve")
     driver.wait(lambda: driver.result and driver.result.analysis == "decision-curve")
-    assert values(driver) == {"marker": "bili", "status": "died"}
+    assert values(driver) == {"marker": ["bili"], "status": "died"}
 
 
 def test_sizes_and_the_last_method_are_remembered(driver, warmup):

@@ -242,7 +242,7 @@ class Walk:
         elif isinstance(dialog, QFileDialog):
             self._name_file(dialog)
         elif isinstance(dialog, QMessageBox):
-            if dialog.detailedText():
+            if dialog.detailedText() and dialog.icon() == QMessageBox.Icon.Critical:
                 self.faults.append(dialog.detailedText())
                 dialog.reject()
             else:

@@ -95,10 +95,13 @@ def _supported(sample: FollowUp) -> Floats:
     return found
 
 
-def _rounded(time: float, low: float, high: float) -> float:
+def _rounded(time: float, sample: FollowUp, share: float) -> float:
+    """A supported time of few digits, within that share of `time`."""
+    supported = _supported(sample)
+    low, high = supported[0], sample.times[np.searchsorted(sample.times, supported[-1], "right")]
     for digits in range(1, 16):
         near = float(f"{time:.{digits}g}")
-        if low <= near < high and abs(near - time) <= 0.15 * time:
+        if low <= near < high and abs(near - time) <= share * time:
             return near
     return time
 
@@ -108,15 +111,14 @@ def reported_times(sample: FollowUp, options: Options) -> tuple[list[float], flo
     if options.at:
         return sorted(options.at), options.at[0]
     supported = _supported(sample)
-    low, high = supported[0], sample.times[np.searchsorted(sample.times, supported[-1], "right")]
     quartiles = np.quantile(sample.event_times, [0.25, 0.5, 0.75], method="lower")
-    times = [_rounded(time, low, high) for time in quartiles.clip(low, supported[-1]).tolist()]
+    times = [_rounded(x, sample, 0.15) for x in quartiles.clip(*supported[[0, -1]]).tolist()]
     return sorted(set(times)), times[1]
 
 
 def last_time(sample: FollowUp, options: Options) -> float:
     """Where Uno's C and the integrated AUC stop."""
-    return max(options.at) if options.at else float(_supported(sample)[-1])
+    return max(options.at) if options.at else _rounded(float(_supported(sample)[-1]), sample, 0.01)
 
 
 def time_grid(sample: FollowUp, reported: Sequence[float]) -> Floats:

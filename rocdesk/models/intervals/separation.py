@@ -32,10 +32,10 @@ def is_certain(lower: float, upper: float, subjects: int) -> bool:
 
 
 def without_false_certainty(area: Estimate, pair: TwoGroups, separated: bool = False) -> Estimate:
-    """A posterior area or volume, with Newcombe's score limits for the sizes of `pair` if they
+    """An area or volume from draws, with Newcombe's score limits for the sizes of `pair` if they
     are wider, and its own show certainty, or both lie at 0 or 1, or its groups are `separated`.
     """
-    if area.interval == "confidence":  # one that stands in already
+    if area.interval == "confidence" and area.method != "expanded-percentile":  # it stands in
         return area
     sizes, lower, upper = (pair.controls.size, pair.cases.size), area.lower or 0, area.upper or 0
     at_an_end = min(upper, 1 - lower) <= 0.001

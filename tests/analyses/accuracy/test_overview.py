@@ -125,7 +125,7 @@ def test_the_printed_rule_gives_the_printed_counts(groups, direction, is_strict,
     [
         ("1", "which marker"),
         ("side=1", "no marker “side”"),
-        ("up>=1", "--positive-if"),
+        ("up>=1", "which side"),
         ("up=x", "a number"),
         ("up=1; UP=2", "one fixed"),
     ],

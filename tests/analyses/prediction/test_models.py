@@ -93,7 +93,11 @@ def test_the_formula_pasted_into_a_column_gives_the_saved_risks():
     dataset = read(CIRRHOSIS).dataset
     result = analyse("added-value", subjects(dataset), **CURVED)
     ((_, saved),) = offers(result)
-    pasted = edits.add_computed(dataset, "score", result.details["formula"]).column("score").numbers
+    pasted = (
+        edits.add_computed(dataset, "score", result.details["formulas"]["logistic"])
+        .column("score")
+        .numbers
+    )
     assert np.flatnonzero(~np.isnan(pasted)).tolist() == saved.rows.tolist()
     assert logistic.log_odds(saved.values) == pytest.approx(pasted[saved.rows], abs=0.002)
 
@@ -233,7 +237,7 @@ def test_a_case_control_study_gets_no_risks():
         ({"log": "marker"}, "no logarithm .* in row"),
         ({"log": "site"}, "not in the model"),
         ({"log": "age", "spline": "age"}, "two forms"),
-        ({"base": "rare", "spline": "rare"}, "too few different values"),
+        ({"base": "rare", "spline": "rare", "knots": 4}, "too few different values"),
         ({"per": "age"}, "as in age=10"),
         ({"per": "age=-1"}, "must be a number"),
         (

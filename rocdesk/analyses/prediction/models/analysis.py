@@ -17,6 +17,7 @@ from rocdesk.analyses.prediction.models.options import (
 )
 from rocdesk.models.core.outcomes import Outcomes
 from rocdesk.models.prediction import calibration, logistic, optimism
+from rocdesk.results import vocabulary
 from rocdesk.results.figures import Figure
 from rocdesk.results.tree import Block, Estimate, NewColumn, Note, Result, Section
 from rocdesk.task import Progress
@@ -73,9 +74,8 @@ def _estimates(found: Findings) -> tuple[dict[str, Estimate], list[str]]:
         estimates[f"odds_ratio[{each.contrast.key}]"] = each.odds_ratio()
         if (step := each.predictor.step) != 1:
             unshown.append(key := f"odds_ratio[{each.predictor.name}]")
-            estimates[key] = replace(
-                each.odds_ratio(step), label=f"Odds ratio of {each.predictor.name}, per unit"
-            )
+            label = f"Odds ratio of {vocabulary.label(each.predictor.name)}, per unit"
+            estimates[key] = replace(each.odds_ratio(step), label=label)
     return estimates, unshown
 
 
@@ -117,7 +117,7 @@ def run(study: Study, options: Options, progress: Progress) -> Result:
         sections=[*sections, _score_section(study, found, written, options.has_risks)],
         warnings=cautions.warnings(study, found),
         details={
-            "formula": written.typed,
+            "formulas": {"logistic": written.typed},
             "firth": found.models[-1].firth,
             "replicates": found.replicates,
             "validation": "set" if study.sets.validation else "bootstrap",

@@ -29,7 +29,7 @@ def _table(
         if any(name in own for own in found)
     ]
     shown = [each for own in found for each in own.values()]
-    note = "Cases have had the event by then."
+    note = "Sensitivity is among those with the event by then."
     if len(study.fixed) < len(found):
         note += (
             " A cut-off that was not fixed maximises the Youden index in these data, and the "

@@ -85,7 +85,9 @@ def _table(
         "Treat all": [
             Number(everyone[i], "proportion") if name == first else "" for name, i in rows
         ],
-        "Avoided per 100": [formats.with_interval(avoided[x][i], style="tenths") for x, i in rows],
+        f"Avoided per 100 ({formats.interval_name(shown[0])})": [
+            formats.with_interval(avoided[x][i], style="tenths") for x, i in rows
+        ],
     }
     note += " Avoided: how many fewer interventions than by treating all, net of the cases missed."
     table = by_columns("Net benefit", columns, with_methods(note, shown))
