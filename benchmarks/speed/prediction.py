@@ -44,10 +44,11 @@ def paquid():
     values = {"marker": ["DSST", "MMSE"], "time": "time", "status": "status", "at": "5,3,10"}
     values |= {"positive": "1", "competing": "2", "direction": "lower"}
     fit = "timeROC(d$time, d$status, -d${}, cause = 1, times = c(3, 5, 10), iid = TRUE)".format
+    call = f"{{library(survival); compare({fit('DSST')}, {fit('MMSE')}, adjusted = TRUE)}}"
     report(
         "Two time-dependent AUCs, paquid",
         time_ours("time-dependent", read_table(PAQUID), **values)[0],
-        time_r("timeROC", f"compare({fit('DSST')}, {fit('MMSE')}, adjusted = TRUE)", PAQUID, 1),
+        time_r("timeROC", call, PAQUID, 1),
     )
 
 
