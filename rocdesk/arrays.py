@@ -21,3 +21,8 @@ def run_middles(size: int, most: int) -> Integers:
     """The middle index of each of at most `most` equal runs, which stands for its run."""
     runs = min(size, most)
     return ((np.arange(runs) + 0.5) * size / runs).astype(int)
+
+
+def defined(values: Floats) -> list[float | None]:
+    """With None for NaN, as an estimate holds it."""
+    return [None if np.isnan(x) else float(x) for x in values]

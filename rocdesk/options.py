@@ -146,6 +146,7 @@ class Option:
         if not (low <= number <= high and math.isfinite(number)) or (whole and number % 1):
             kind = "a whole number" if whole else "a number"
             span = f" from {_plain(low)} to {_plain(high)}" if math.isfinite(low) else ""
+            span = f" from {_plain(low)} up" if span and high > 1e100 else span
             refusal = self._refusal(kind + span, value, hint)
             if (
                 self.kind == "number"

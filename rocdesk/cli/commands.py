@@ -178,8 +178,10 @@ def _run(arguments: argparse.Namespace) -> int:
         if VALIDATE_WITH.name in values:
             project, values[VALIDATE_WITH.name] = data_flags.with_companion(project, arguments)
         entry = _with_names_spelt(Entry(key, analysis, values), outline(project.datasets[key]))
-        if arguments.holdout and not values.keys() & {"subset", "validate_in", "validate_with"}:
-            entry = entry.validated_in(held_out(project.datasets[key]))
+        if arguments.holdout and not values.keys() & {"validate_in", "validate_with"}:
+            dataset = project.datasets[key]
+            if dataset.names[-1] not in analysis.columns(entry.values):  # as a subset may have it
+                entry = entry.validated_in(held_out(dataset))
         project = _with_columns_updated(project, key, entry)
     settings, names = parser.settings(arguments), parser.settings(arguments, NAMES)
     project = project.with_entry(entry_key, entry)

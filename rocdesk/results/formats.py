@@ -81,6 +81,8 @@ def ratio(value: float) -> str:
     """Three significant digits, with their trailing zeros."""
     if value < 1e-3:
         return "<0.001" if value else "0"
+    if value >= 1e9:
+        return f"{value:.2e}"
     return f"{value:.{max(2 - math.floor(math.log10(value * 1.0005)), 0)}f}"
 
 
@@ -189,6 +191,8 @@ def with_interval(
     An interval that is not of the `usual` kind, which a table has named, is named itself.
     """
     limits = cell(Interval(estimate.lower, estimate.upper, style))
+    if estimate.estimate is None and limits == ABSENT:
+        return ABSENT
     if usual and estimate.interval != usual:
         limits = f"{estimate.interval} interval {limits}"
     return f"{cell(Number(estimate.estimate, style))} ({limits})"

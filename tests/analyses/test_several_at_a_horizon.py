@@ -10,7 +10,16 @@ from rocdesk.data.samples.follow_up import FollowUp
 from rocdesk.errors import InputError
 from rocdesk.models.survival.concordance import Pairs
 from rocdesk.results.figures import Band
-from tests.support.analyses import analyse, figures, numbers, shared_table, table_with, tables
+from tests.support.analyses import (
+    analyse,
+    figures,
+    numbers,
+    pair_scores,
+    shared_table,
+    table_with,
+    tables,
+    warned,
+)
 
 PAQUID = {"marker": ["DSST", "MMSE"], "time": "time", "positive": "1", "competing": "2"}
 PAQUID |= {"direction": "lower", "at": "5,3,10", "censoring": "pooled"}
@@ -153,3 +162,46 @@ def test_bad_input_names_its_cause(name, options, words):
     table = table_with(a=range(20), b=[3, 1] * 10, status=[0, 1] * 10, time=range(20))
     with pytest.raises(InputError, match=words):
         analyse(name, table, marker=["a", "b"], time="time", **options)
+
+
+def followed(size=400):
+    rng = np.random.default_rng(2)
+    marker = rng.normal(size=size)
+    return marker, rng.exponential(100 * np.exp(-marker))
+
+
+def area(marker, is_case):
+    return pair_scores(marker[~is_case], marker[is_case]).mean()
+
+
+@pytest.mark.parametrize(("until", "error"), [(10, 1e-12), (400, 0.001)])
+def test_the_integrated_auc_is_the_mean_over_the_events(until, error):
+    """With nobody censored, by counting pairs. Beyond 100 events, neighbours share a time."""
+    marker, times = followed()
+    table = table_with(marker=marker, t=times, status=(times < times.max()) * 1)
+    found = analyse("time-dependent", table, time="t", at=until).estimates["auc_integrated[marker]"]
+    exact = np.mean([area(marker, times <= each) for each in times[times <= until]])
+    assert found.estimate == pytest.approx(exact, abs=error)
+
+
+@pytest.mark.parametrize(
+    ("censoring", "followed_longer"), [("pooled", 0), ("auto", 0), ("auto", 9)]
+)
+def test_those_censored_at_the_horizon_are_known_controls(censoring, followed_longer):
+    marker, times = followed()
+    times, end = np.ceil(times), np.where(np.arange(times.size) < followed_longer, 30, 28)
+    table = table_with(marker=marker, t=np.minimum(times, end), status=(times <= end) * 1)
+    found = analyse("time-dependent", table, time="t", at=28, censoring=censoring)
+    assert found.estimates["auc[time=28]"].estimate == pytest.approx(area(marker, times <= 28))
+
+
+def test_a_group_of_whom_nobody_is_followed_to_the_horizon_has_no_net_benefit():
+    marker, times = followed()
+    risk = 1 - np.exp(-0.5 * np.exp(marker))
+    end = np.where(risk > 0.6, 5, 200)
+    table = table_with(marker=risk, t=np.minimum(times, end), status=(times <= end) * 1)
+    when = {"time": "t", "at": 50}
+    found = analyse("decision-curve", table, risk="given", threshold="0.2, 0.6", **when)
+    assert found.estimates["net_benefit[threshold=0.6]"].estimate is None
+    assert found.estimates["interventions_avoided[threshold=0.6]"].estimate is not None
+    assert warned(analyse("calibration", table, **when), "nobody is followed beyond")

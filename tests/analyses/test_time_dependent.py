@@ -239,7 +239,7 @@ def test_the_test_of_censoring_is_the_log_rank_test():
         ({"time": [1, 2, -3, 4, 5, 6, 7, 8]}, {}, "negative time, -3, in row 3"),
         ({}, {"at": 0.5}, "No events have happened by time = 0.5"),
         ({}, {"at": 1}, "Only one event"),
-        ({}, {"at": 8}, "Nobody is still at risk after time = 8"),
+        ({}, {"at": 8}, "Only one subject is still at risk at time = 8"),
         ({}, {"at": -1}, "Report at"),
         ({}, {"at": list(np.linspace(2, 6, 13))}, "12 are allowed"),
         ({}, {"time": None}, "the time column"),

@@ -188,3 +188,6 @@ def test_the_command_line_holds_out_rows_or_reads_a_second_file(tmp_path, capsys
     held = printed("all.csv", "--holdout", "0.25")
     assert (held["n"]["validation_cases"], held["n"]["validation_controls"]) == (10, 20)
     assert "25% of the rows to validation at random" in held["methods"]
+    assert "validation_cases" in printed("all.csv", "--holdout", "0.5", "--subset", "x > -9")["n"]
+    half = printed("all.csv", "--holdout", "0.25", "--subset", 'set = "validation"')["n"]
+    assert (half["cases"], half["controls"]) == (10, 20)

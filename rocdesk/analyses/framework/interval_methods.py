@@ -287,7 +287,7 @@ BRIEFLY: dict[Method, tuple[str, str]] = {
     "optimism": (f"{OWN}, from the spread of the optimism,", "optimism-corrected measures"),
     "wilson-effective": (
         "Wilson's (Wilson, 1927) at the effective sample size",
-        "other means and shares",
+        "weighted or averaged shares",
     ),
     "weighted-t": ("from influence functions, with t,", "differences in weighted AUC"),
     "padded-wald": (f"{OWN} adaptation of Wald's", "differences in net benefit"),

@@ -11,8 +11,10 @@ from rocdesk.data.samples.two_groups import value_text
 from rocdesk.data.text.lists import series
 from rocdesk.options import option
 from rocdesk.results import vocabulary
-from rocdesk.results.formats import exact
+from rocdesk.results.formats import exact, general, p_clause
 from rocdesk.results.tree import Note, Suggestion
+
+DEPENDENCE_P = 0.05
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,7 +69,25 @@ def weighting(of: str, strata: str) -> str:
     return writeup.paragraph(
         "Subjects were weighted by the inverse of the Kaplan–Meier probability of remaining "
         f"uncensored{assumed} (Uno et al., 2007; Blanche et al., 2013).",
-        strata and f"The number of strata, the cube root of that of the subjects, is {OWN} choice.",
+        strata
+        and f"The number of strata, at most the cube root of that of the subjects, is {OWN} "
+        "choice.",
+    )
+
+
+def dependence(sample: FollowUp, p: float) -> str:
+    """The start of a warning."""
+    return (
+        f"Censoring is related to {sample.marker_label} ({p_clause(p)} by a log-rank test for "
+        "trend)"
+    )
+
+
+def exhausted(sample: FollowUp, end: float) -> str:
+    return (
+        f"In one stratum of {sample.marker_label}, nobody is followed beyond "
+        f"{value_text(sample.time, general(end))}, and the last to be censored were taken to stay "
+        "free of the event."
     )
 
 

@@ -82,7 +82,8 @@ def _weighted(
         if time == main:
             curves.append(found.curve)
 
-    integrated, gaps = over_time.follow(first, weights, grid, until, level, keep, progress)
+    gaps = over_time.follow(weights, grid, level, keep, progress)
+    integrated = over_time.integrated(first, weights, until, progress)
     courses = []
     for sample, own, drawn in zip(markers, areas, rocs, strict=True):
         limits = np.array([(x.estimate, x.lower, x.upper) for x in own.values()], float).T.copy()

@@ -2,18 +2,15 @@
 
 from collections.abc import Sequence
 
-from rocdesk.analyses.shared import cautions, sampling
+from rocdesk.analyses.shared import cautions, follow_up, sampling
 from rocdesk.analyses.shared.follow_up import when
 from rocdesk.analyses.time_dependent.options import FEW, Options
 from rocdesk.analyses.time_dependent.text import Areas
 from rocdesk.data.samples.follow_up import FollowUp
-from rocdesk.data.samples.two_groups import value_text
 from rocdesk.models.survival.censoring_weights import CensoringWeights
 from rocdesk.models.survival.mixture import SurvivalFit
-from rocdesk.results.formats import counted, general, p_clause
+from rocdesk.results.formats import counted
 from rocdesk.results.tree import Note, Suggestion
-
-_DEPENDENCE_P = 0.05
 
 
 def direction_warning(sample: FollowUp, areas: Areas, options: Options) -> list[Note]:
@@ -25,9 +22,11 @@ def direction_warning(sample: FollowUp, areas: Areas, options: Options) -> list[
         f"{sample.marker_label}. If that is known to be so, change the direction."
     )
     changes: dict[str, object] = {"direction": other}
+    offer = f"{other.capitalize()} is worse"
     if len(options.marker) > 1 or options.opposite:
         changes = {"opposite": sorted({*options.opposite} ^ {sample.marker})}
-    return [Note(text, Suggestion(f"{other.capitalize()} is worse", changes))]
+        offer = f"{other.capitalize()} {sample.marker_label} is worse"
+    return [Note(text, Suggestion(offer, changes))]
 
 
 def few_warnings(sample: FollowUp, times: Sequence[float]) -> list[Note]:
@@ -51,20 +50,13 @@ def weights_warnings(
     times: Sequence[float],
     is_alone: bool,
 ) -> list[Note]:
-    if len(weights.strata) == 1 and dependence < _DEPENDENCE_P:
-        text = (
-            f"Censoring is related to {sample.marker_label} ({p_clause(dependence)} by a log-rank "
-            "test for trend), which biases pooled weights."
-        )
+    if len(weights.strata) == 1 and dependence < follow_up.DEPENDENCE_P:
+        text = f"{follow_up.dependence(sample, dependence)}, which biases pooled weights."
         return [Note(text, Suggestion("Weight by strata", {"censoring": "stratified"}))]
     end = weights.exhausted_at()
     if not (late := [time for time in times if time > end]):
         return []
-    text = (
-        f"In one stratum of {sample.marker_label}, nobody is followed beyond "
-        f"{value_text(sample.time, general(end))}, and the last to be censored were taken to stay "
-        f"free of the event. The AUC at {when(sample, *late)} may be biased."
-    )
+    text = f"{follow_up.exhausted(sample, end)} The AUC at {when(sample, *late)} may be biased."
     fix = Suggestion("Use the survival mixture", {"model": "ddp"})
     return [Note(text, fix if is_alone and not sample.competing_value else None)]
 

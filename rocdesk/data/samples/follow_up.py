@@ -91,10 +91,10 @@ class FollowUp:
         return self.times[self.ends == EVENT]
 
     def counts_at(self, time: float) -> tuple[int, int, int, int]:
-        """How many were censored, had the event and had a competing one by then, and the rest."""
-        ended = np.searchsorted(self.times, time, side="right")
-        censored, events, competing = np.bincount(self.ends[:ended], minlength=3).tolist()
-        return censored, events, competing, int(self.times.size - ended)
+        """How many were censored before, had the event or a competing one by then, and the rest."""
+        ended = (self.times < time) | ((self.times == time) & (self.ends != CENSORED))
+        censored, events, competing = np.bincount(self.ends[ended], minlength=3).tolist()
+        return censored, events, competing, int(np.count_nonzero(~ended))
 
     @property
     def n(self) -> dict[str, int]:
@@ -135,7 +135,7 @@ class FollowUp:
             )
         if at_risk < 2:
             raise InputError(
-                f"{'Only one subject' if at_risk else 'Nobody'} is still at risk after "
+                f"{'Only one subject' if at_risk else 'Nobody'} is still at risk at "
                 f"{self.time} = {exact(time)}, and a curve needs two. Choose a time (--at) before "
                 f"{exact(self.times[-2])}, in the units of “{self.time}”."
             )

@@ -14,7 +14,7 @@ from rocdesk.kernels.support.linear_algebra import factor, solve, solve_transpos
 from rocdesk.kernels.support.normal import exp_negative
 
 # Under separation, plain steps never shrink, and the information vanishes in one direction.
-_MOST_PLAIN_STEPS, _VANISHED = 60, 1e-13
+_MOST_PLAIN_STEPS, _VANISHED = 100, 1e-13
 _MOST_PENALISED_STEPS = 1000
 _ALIASED = 1e-10
 # NumPy's scalars, since Numba would compile `maximise` anew for each literal.
@@ -99,17 +99,19 @@ def objective(
 
 
 @helper
-def _newton(design: Floats, residuals: Floats, held: int, lower: Floats, step: Floats) -> bool:
+def _newton(
+    design: Floats, residuals: Floats, held: int, lower: Floats, step: Floats, diagonal: Floats
+) -> bool:
     """The last `held` coefficients stay. Overwrites the information; false if that has vanished."""
-    free, largest = step.size - held, 0.0
+    free = step.size - held
     for j in range(step.size):
         step[j] = _dot(design[j], residuals) if j < free else 0.0
-        largest = max(largest, lower[j, j])
+        diagonal[j] = lower[j, j]
         for k in range(j + 1 if j >= free else 0):
-            lower[j, k] = largest if j == k else 0.0
+            lower[j, k] = 1.0 if j == k else 0.0
     is_sound = factor(lower)
     for j in range(free):
-        is_sound &= lower[j, j] ** 2 > _VANISHED * largest
+        is_sound &= lower[j, j] ** 2 > _VANISHED * diagonal[j]
     solve(lower, step)
     solve_transposed(lower, step)
     return is_sound
@@ -127,7 +129,8 @@ def maximise(
 ) -> bool:
     """Improves all but the last `held` coefficients in place, and says whether they converged.
 
-    They have, once a step moves no subject's log odds by more than `tolerance`.
+    They have, once a step moves no subject's log odds by more than `tolerance`, or by that share
+    of them: a wild value magnifies every rounding error.
     """
     terms = len(design)
     work, lower = np.empty((4, outcomes.size)), np.empty((terms, terms))
@@ -139,12 +142,13 @@ def maximise(
         if firth:
             _add_penalty(design, scores, lower, work, trial)
             _gram(design, work[1], work[2], lower)
-        if not _newton(design, work[0], held, lower, step):
+        if not _newton(design, work[0], held, lower, step, trial):
             return False
-        predict(design, step, scores)
-        move, share = 0.0, 1.0
+        predict(design, step, work[2])
+        move, relative_move, share = 0.0, 0.0, 1.0
         for i in range(scores.size):
-            move = max(move, abs(scores[i]))
+            move = max(move, abs(work[2, i]))
+            relative_move = max(relative_move, abs(work[2, i]) / max(abs(scores[i]), 1.0))
         # A plain step that moves no log odds by more than 1 is sure to gain.
         safe = 0.01 if firth else 1.0
         before = objective(design, outcomes, weights, firth, coefficients) if move > safe else 0.0
@@ -158,7 +162,7 @@ def maximise(
             share /= 2
         for j in range(terms):
             coefficients[j] = trial[j]
-        if move < (tolerance / 100 if firth else tolerance):
+        if relative_move < (tolerance / 100 if firth else tolerance):
             return True
     return False
 

@@ -76,6 +76,32 @@ def _shift(scores: Floats, to_risks: Callable[[Floats], Floats], share: float) -
     return brentq(lambda x: to_risks(scores + x).mean() - share, -reach, reach, xtol=1e-12)
 
 
+def _covariance(fit: logistic.Fit, outcomes: Outcomes) -> Floats:
+    """With censoring weights, the sandwich."""
+    if (outcomes.weights == 1).all():
+        return fit.covariance
+    fitted = logistic.risks(fit.scores())
+    # Residuals understate errors by their leverage (Mancl and DeRouen, 2001).
+    leverages = outcomes.weights * fitted * (1 - fitted) * fit.errors(fit.design) ** 2
+    residuals = outcomes.weights * (outcomes.happened - fitted) / (1 - leverages).clip(1e-3)
+    influences = fit.covariance @ np.array(
+        [outcomes.with_weights(x * residuals) for x in fit.design]
+    )
+    return influences @ influences.T
+
+
+def logistic_line(
+    scores: Floats, outcomes: Outcomes, level: float
+) -> tuple[Estimate, tuple[float, float] | None]:
+    """The slope on the log odds, and the line as `Calibration` has it."""
+    is_flat = np.ptp(scores[outcomes.weights > 0]) == 0
+    if is_flat or (fit := logistic.fit(scores[None], outcomes.happened, outcomes.weights)).firth:
+        return Estimate("", None, level=level), None
+    intercept, slope = fit.in_units.tolist()
+    error = _covariance(fit, outcomes)[1, 1] ** 0.5 / fit.spreads[0]
+    return wald_estimate("", slope, float(error), level), (intercept, slope)
+
+
 def of_log_odds(scores: Floats, is_case: np.ndarray, level: float) -> Calibration:
     observed = Outcomes.known(is_case).mean(is_case)
     shift = _shift(scores, logistic.risks, observed.value)
@@ -84,12 +110,8 @@ def of_log_odds(scores: Floats, is_case: np.ndarray, level: float) -> Calibratio
         "intercept": wald_estimate("", shift, max(moved @ (1 - moved), 1e-300) ** -0.5, level),
         "observed_expected": _observed_expected(observed, logistic.risks(scores), level),
     }
-    if np.ptp(scores) == 0 or (fit := logistic.fit(scores[None], is_case)).firth:
-        return Calibration(estimates | {"slope": Estimate("", None, level=level)}, None)
-    intercept, slope = fit.in_units.tolist()
-    error = fit.covariance[1, 1] ** 0.5 / fit.spreads[0]
-    estimates["slope"] = wald_estimate("", slope, float(error), level)
-    return Calibration(estimates, (intercept, slope))
+    slope, line = logistic_line(scores, Outcomes.known(is_case), level)
+    return Calibration(estimates | {"slope": slope}, line)
 
 
 def at_horizon(sample: FollowUp, horizon: float, level: float) -> Calibration:
@@ -132,19 +154,8 @@ def smooth(risks: Floats, outcomes: Outcomes, level: float) -> Smooth | None:
     def terms(values: Floats) -> Floats:
         return splines.basis(knots) @ splines.pieces(values, knots) if is_curved else values[None]
 
-    fit, covariance = logistic.fit(terms(scores), outcomes.happened, outcomes.weights), None
-    fitted = logistic.risks(fit.scores())
-    if (outcomes.weights != 1).any():
-        # Residuals understate errors by their leverage (Mancl and DeRouen, 2001).
-        leverages = outcomes.weights * fitted * (1 - fitted) * fit.errors(fit.design) ** 2
-        pulls = (
-            fit.design
-            * outcomes.weights
-            * (outcomes.happened - fitted)
-            / (1 - leverages).clip(1e-3)
-        )
-        influences = fit.covariance @ np.array(list(map(outcomes.with_weights, pulls)))
-        covariance = influences @ influences.T
+    fit = logistic.fit(terms(scores), outcomes.happened, outcomes.weights)
+    fitted, covariance = logistic.risks(fit.scores()), _covariance(fit, outcomes)
     low, high = np.quantile(scores, [0.005, 0.995] if scores.size > 1000 else [0, 1]).tolist()
     x = logistic.risks(np.linspace(low, high, _POINTS))
     x = np.union1d(x, np.linspace(x[0], x[-1], _POINTS)).clip(1e-300, np.nextafter(1, 0))
@@ -157,8 +168,13 @@ def smooth(risks: Floats, outcomes: Outcomes, level: float) -> Smooth | None:
 def by_group(risks: Floats, outcomes: Outcomes, level: float) -> list[tuple[int, float, Estimate]]:
     """For up to ten groups of rising risk: the size, the mean risk and the share observed."""
     count = min(max(risks.size // 20, 2), _GROUPS)
-    bounds = np.unique(np.quantile(risks, np.arange(1, count) / count, method="higher"))
-    groups, found = np.searchsorted(bounds, risks, side="right"), []
+    # A large tie falls wholly in the group of its middle, and a small remainder joins the next.
+    _, places, sizes = np.unique(risks, return_inverse=True, return_counts=True)
+    groups, found = ((sizes.cumsum() - sizes / 2) * count // risks.size)[places], []
+    for group in np.unique(groups):
+        others = groups[groups != group]
+        if others.size and risks.size - others.size < risks.size / count / 2:
+            groups[groups == group] = others[np.abs(others - group).argmin()]
     for members in (groups == group for group in np.unique(groups)):
         share = outcomes.mean(outcomes.happened, members)
         if np.isfinite(share.value):

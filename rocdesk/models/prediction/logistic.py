@@ -85,9 +85,10 @@ def fit(terms: Floats, outcomes: Floats, weights: Floats | None = None) -> Fit:
     """`terms` has a row for each, and none follows from the others."""
     outcomes = outcomes.astype(float)
     weights = np.ones(outcomes.size) if weights is None else weights
-    centres = terms.mean(axis=1)
-    ranges = np.ptp(terms, axis=1)  # squares of huge values would overflow
-    spreads = ((terms - centres[:, None]) / ranges[:, None]).std(axis=1) * ranges
+    # The mean and SD of a very skewed term would squeeze most subjects into one point.
+    centres = np.quantile(terms, 0.5, axis=1, method="lower")
+    gaps = np.abs(terms - centres[:, None])
+    spreads = np.array([max(np.median(x[x > 0]), 1e-30 * x.max()) for x in gaps])
     design = np.vstack([np.ones(outcomes.size), (terms - centres[:, None]) / spreads[:, None]])
     design, coefficients = np.ascontiguousarray(design), np.zeros(len(design))
     coefficients[0] = log_odds(weights @ outcomes / weights.sum())

@@ -24,7 +24,7 @@ from rocdesk.models.intervals.proportions import Measure
 from rocdesk.models.prediction import logistic
 from rocdesk.models.ranks.resampling import REPLICATES
 from rocdesk.models.refusal import Refusal
-from rocdesk.models.survival.censoring_weights import outcomes_within
+from rocdesk.models.survival.censoring_weights import followed_until, outcomes_within
 from rocdesk.task import Progress
 
 _SAME_SCORE = 1e-12  # what rounding can leave of no difference
@@ -178,7 +178,8 @@ def censored(
     """Of each rule, and the first's benefit less each other's.
 
     The risk among the treated is Kaplan and Meier's, or Aalen and Johansen's (Vickers et al.,
-    2008). Interventions avoided take that among the others.
+    2008). Interventions avoided take that among the others. Either is NaN if censoring leaves
+    nobody in its group at the horizon.
     """
     found = np.empty((len(reached), 2, 3, thresholds.size))
     gaps = np.empty((len(reached) - 1, 2, thresholds.size))
@@ -193,6 +194,9 @@ def censored(
             hits, alarms, cleared, missed = map(outcomes.mean, cells)
             out[0, :, step] = _joined(hits, alarms, odds, level)
             out[1, :, step] = _joined(cleared, missed, 1 / odds, level)
+            for measure, group in zip(out, (treated, ~treated), strict=True):
+                if followed_until(sample, np.flatnonzero(group)) < horizon:
+                    measure[:, step] = np.nan
             benefits.append(Statistic(out[0, 0, step], hits.influences - odds * alarms.influences))
         for out, gap in zip(gaps, (benefits[0] - each for each in benefits[1:]), strict=True):
             out[:, step] = gap.value, gap.error**2

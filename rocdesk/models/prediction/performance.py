@@ -86,7 +86,8 @@ def corrected(
             "", brier, error, is_case.size, level, "optimism"
         )
         slope, error = found("slope", weights)
-        if np.isfinite(slope) and not models[weights.index(1)].firth:
+        # A model whose weights may as well have the other sign has no mean slope.
+        if np.isfinite(slope) and error < 1 and not models[weights.index(1)].firth:
             estimates["slope" + ending] = wald_estimate("", slope, error, level, "optimism")
     return Performance(estimates, benefits)
 

@@ -1,10 +1,10 @@
 """Cumulative/dynamic ROC curves by inverse probability of censoring weights (Uno et al., 2007).
 
-At time t, a case has had the event by t, and a control is still followed after t or has had a
+At time t, a case has had the event by t, and a control is still free of it at t or has had a
 competing event. G(u) is the Kaplan-Meier estimate of P(censoring time > u), with events leaving
 before censorings that tie. So an event of either kind weighs 1 / G(just before its time), and a
-subject still followed 1 / G(t). Censoring may depend on the marker, so each stratum of the marker
-can have a G of its own.
+subject followed to t 1 / G(just before t). Censoring may depend on the marker, so each stratum of
+the marker can have a G of its own.
 """
 
 from collections.abc import Sequence
@@ -36,11 +36,13 @@ class Weighted:
 class _Stratum:
     """G for the subjects in `rows`.
 
-    Nobody could stand in for those who are censored last, so they stay controls.
+    Nobody could stand in for those who are censored last, so they stay controls. If `is_classical`,
+    those censored exactly at t are lost too, as in timeROC, provided that two are followed longer.
     """
 
-    def __init__(self, sample: FollowUp, rows: Integers) -> None:
+    def __init__(self, sample: FollowUp, rows: Integers, is_classical: bool = False) -> None:
         self.rows, times = rows, sample.times[rows]
+        self._loses_ties_before = times[-2] if is_classical else -np.inf
         self.lost = (sample.ends[rows] == CENSORED) & (times < times[-1])
         is_new = np.append(True, times[1:] != times[:-1])
         self._moments, self.moment = times[is_new], np.cumsum(is_new) - 1
@@ -53,7 +55,8 @@ class _Stratum:
 
     def _passed(self, time: float) -> tuple[Integers, np.ndarray]:
         """How many moments each weight rests on, and who has been lost by then."""
-        moments = np.searchsorted(self._moments, time, side="right")
+        loses_ties = time < self._loses_ties_before
+        moments = np.searchsorted(self._moments, time, side="right" if loses_ties else "left")
         return np.minimum(self.moment, moments), self.lost & (self.moment < moments)
 
     def weights(self, time: float) -> Floats:
@@ -98,6 +101,13 @@ def outcomes_within(sample: FollowUp, flags: np.ndarray, time: float) -> Outcome
     return _outcomes(sample, [_Stratum(sample, rows) for rows in parts if rows.size], time)
 
 
+def followed_until(sample: FollowUp, rows: Integers) -> float:
+    """How long the risk of those subjects is known: for ever, unless the last is censored."""
+    end = sample.times[rows].max(initial=0)
+    lasts = rows[sample.times[rows] == end]
+    return float(end) if (sample.ends[lasts] == CENSORED).any() else np.inf
+
+
 def _midranks(ranks: Integers) -> Floats:
     counts = np.bincount(ranks)
     return (np.cumsum(counts) - counts / 2)[ranks] / ranks.size
@@ -140,22 +150,19 @@ class CensoringWeights:
     """
 
     def __init__(self, sample: FollowUp, stratified: bool) -> None:
-        self._sample = sample
+        self._sample, self.size = sample, sample.times.size
         falling, self._ranks = np.unique(-sample.sign * sample.values, return_inverse=True)
         self._cutoffs = -sample.sign * falling
         wanted = 1
         if stratified and _everyone(sample).lost.any():
             wanted = min(round(self._ranks.size ** (1 / 3)), _MOST_STRATA)
         labels = np.floor(wanted * _midranks(self._ranks))
-        self.strata = [_Stratum(sample, np.flatnonzero(labels == x)) for x in np.unique(labels)]
+        members = (np.flatnonzero(labels == x) for x in np.unique(labels))
+        self.strata = [_Stratum(sample, rows, not stratified) for rows in members]
 
     def exhausted_at(self) -> float:
         """The first time at which censoring leaves a stratum with nobody to follow."""
-        lasts = (each.rows[each.moment == each.moment[-1]] for each in self.strata)
-        times, censored = self._sample.times, self._sample.ends == CENSORED
-        return float(
-            min((times[rows[0]] for rows in lasts if censored[rows].any()), default=np.inf)
-        )
+        return min(followed_until(self._sample, each.rows) for each in self.strata)
 
     def outcomes(self, time: float) -> Outcomes:
         return _outcomes(self._sample, self.strata, time)

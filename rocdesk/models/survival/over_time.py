@@ -1,7 +1,7 @@
 """Weighted AUCs of several markers over time: their means, and their differences from the first."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import ndtr, ndtri, stdtrit
@@ -14,6 +14,8 @@ from rocdesk.models.ranks.comparison import Contrast
 from rocdesk.models.survival.censoring_weights import CensoringWeights, Weighted, pooled_outcomes
 from rocdesk.task import Progress
 
+# The integral takes this many times, as far as so many passes over a subject allow.
+_NODES, _NODE_WORK = (20, 100), 200_000
 _SIMULATIONS = 10_000
 
 
@@ -62,26 +64,46 @@ def _largest_z(influences: Floats, seed: int) -> tuple[Floats, Floats]:
     return np.where(errors > 1e-9, errors, 0.0), np.abs(draws).max(axis=0)
 
 
+def integrated(
+    sample: FollowUp, markers: Sequence[CensoringWeights], until: float, progress: Progress
+) -> list[Statistic]:
+    """Each marker's AUC at the time of an event, averaged over the events up to `until`.
+
+    Where they are many, events of neighbouring times share the AUC at their middle one.
+    """
+    outcomes = pooled_outcomes(sample, until)
+    rows = np.flatnonzero(outcomes.happened)
+    moments, nodes = np.unique(sample.times[rows], return_inverse=True)
+    if moments.size > (most := int(np.clip(_NODE_WORK // sample.times.size, *_NODES))):
+        firsts = np.searchsorted(nodes, nodes)
+        nodes = np.unique(firsts * most // rows.size, return_inverse=True)[1]
+        ends = np.cumsum(np.bincount(nodes))
+        moments = sample.times[rows[ends - 1 - np.bincount(nodes) // 2]]
+    shares, found = np.bincount(nodes, outcomes.weights[rows]) / outcomes.weights[rows].sum(), []
+    for marker in markers:
+        areas, influences = np.empty(moments.size), np.zeros(sample.times.size)
+        for node, time in enumerate(moments.tolist()):
+            progress.check()
+            area = marker.at(time, 0.95).area
+            areas[node] = area.value
+            influences += shares[node] * area.influences
+        at_events = np.zeros(sample.times.size)
+        at_events[rows] = areas[nodes]
+        mean = outcomes.mean(at_events, outcomes.happened)
+        found.append(replace(mean, influences=mean.influences + influences))
+    return found
+
+
 def follow(
-    sample: FollowUp,
     markers: Sequence[CensoringWeights],
     grid: Floats,
-    until: float,
     level: float,
     keep: Callable[[int, float, Weighted], None],
     progress: Progress,
-) -> tuple[list[Statistic], Differences]:
-    """Each marker's integrated AUC, and the differences. `keep` sees each marker at each time.
-
-    The integral weighs each time of the grid by the risk of an event since the one before.
-    """
-    size, outcomes = sample.times.size, pooled_outcomes(sample, until)
-    steps = np.searchsorted(grid, sample.times).clip(max=grid.size - 1)
-    events = outcomes.weights * outcomes.happened
-    shares = np.bincount(steps, events / events.sum(), grid.size)
-    areas, sums = np.empty((len(markers), grid.size)), np.zeros((len(markers), size))
-    gaps = np.empty((len(markers) - 1, grid.size, size), np.float32)
-    freedom = np.empty(grid.size)
+) -> Differences:
+    """The first marker's AUC less each other's. `keep` sees each marker at each time."""
+    areas, freedom = np.empty((len(markers), grid.size)), np.empty(grid.size)
+    gaps = np.empty((len(markers) - 1, grid.size, markers[0].size), np.float32)
     for step, time in enumerate(grid.tolist()):
         progress.check()
         progress.report(step / grid.size, "Weighting the subjects")
@@ -90,12 +112,6 @@ def follow(
         for index, each in enumerate(found):
             keep(index, time, each)
             areas[index, step] = each.area.value
-            sums[index] += shares[step] * each.area.influences
             if index:
                 gaps[index - 1, step] = found[0].area.influences - each.area.influences
-    means = (outcomes.mean(own[steps], outcomes.happened) for own in areas)
-    integrated = [
-        Statistic(mean.value, mean.influences + own, mean.size)
-        for mean, own in zip(means, sums, strict=True)
-    ]
-    return integrated, Differences(grid, areas[0] - areas[1:], gaps, freedom)
+    return Differences(grid, areas[0] - areas[1:], gaps, freedom)

@@ -56,6 +56,8 @@ def _captioned(exhibit: Exhibit, project: Project, entry: Entry, result: Result)
     if exhibit.subjects is None or entry.dataset is None:
         return title
     markers, outcome = _markers(result), _outcome(project, entry, result)
+    if markers and _given(result, "base"):
+        markers = f"adding {markers} to the base model"
     about = " for ".join(filter(None, (markers, outcome))) if markers else ""
     return f"{title.rstrip('.')}{': ' + about if about else ''} (n\xa0=\xa0{exhibit.subjects:,})"
 
@@ -144,6 +146,8 @@ def _notices(project: Project, offered: Sequence[Exhibit], analysed: Analysed) -
 def usual_title(project: Project) -> str:
     results = [entry.result for entry in project.entries.values() if entry.result]
     markers = next(filter(None, map(_markers, results)), "")
+    if markers and all("events" in x.n or "brier" in x.estimates for x in results if _markers(x)):
+        return f"Predictive performance of {markers}"
     return f"Diagnostic accuracy of {markers}" if markers else "Diagnostic accuracy study"
 
 

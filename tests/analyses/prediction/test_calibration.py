@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
+from scipy.stats import norm
 
 from rocdesk.data.editing import edits
 from rocdesk.data.readers.reading import read
@@ -17,6 +18,7 @@ from tests.support.analyses import (
     numbers,
     shared_path,
     shared_table,
+    tables,
     warned,
 )
 
@@ -104,3 +106,24 @@ def test_perfect_risks_have_no_slope():
 def test_bad_input_names_its_cause(controls, options, words):
     with pytest.raises(InputError, match=words):
         analyse_groups("calibration", controls, [1, 1, 0], **options)
+
+
+def test_true_risks_are_not_condemned_where_hazards_are_not_proportional():
+    """Log-normal times, whose true risks have a slope of 1 at the horizon."""
+    rng = np.random.default_rng(1)
+    x, noise = rng.normal(size=(2, 5000))
+    onset, end = np.exp(2 - x + noise), rng.uniform(0, 30, x.size)
+    columns = {"marker": norm.cdf(np.log(7) - 2 + x), "t": np.minimum(onset, end)}
+    frame = pd.DataFrame(columns | {"status": (onset <= end) * 1})
+    result = analyse("calibration", Table("data", frame), time="t", at=7)
+    alone = result.estimates["slope_at_horizon"]
+    assert alone.lower < 1 < alone.upper and result.estimates["slope"].lower > 1
+    assert "too moderate" not in result.summary
+
+
+def test_tied_risks_leave_no_tiny_group():
+    result = analyse(
+        "calibration", shared_table("gbsg_validation"), marker="risk5_basic", status="event5"
+    )
+    sizes = [row[1].value for row in tables(result)["Groups of similar risk"].rows]
+    assert sum(sizes) == 686 and min(sizes) >= 686 / 20

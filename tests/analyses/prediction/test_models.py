@@ -253,3 +253,28 @@ def test_bad_input_names_its_cause(values, words):
     with pytest.raises(InputError, match=words) as refusal:
         added(frame, **values)
     assert not isinstance(refusal.value, ChoiceNeeded)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_very_skewed_marker_is_not_taken_for_separation(seed):
+    """At the maximum, the residuals are orthogonal to every term."""
+    rng, status = np.random.default_rng(seed), np.arange(200) % 2
+    marker = np.exp(rng.normal(1 + 8 * status, 1 + 3 * status))
+    marker[[0, 1]] = 30, 1
+    fit = logistic.fit(marker[None], status)
+    residuals = status - expit(fit.scores())
+    assert not fit.firth
+    assert [residuals.sum(), residuals @ marker] == pytest.approx([0, 0], abs=1e-5)
+
+
+def test_a_model_that_could_as_well_point_the_other_way_has_no_corrected_slope():
+    table = table_with(marker=[0] * 50 + [1] * 50, status=np.repeat([1, 0, 1, 0], [20, 30, 27, 23]))
+    assert "slope" not in analyse("risk-score", table).estimates
+
+
+def test_a_validation_set_in_other_units_or_with_the_same_subjects_is_pointed_out():
+    frame = simulated(100, 1, 1).assign(year=1, marker=lambda x: x.marker + 100)
+    for divisor, words in ((18, "Check the units"), (1, "shows nothing")):
+        both = pd.concat([frame, frame.assign(year=2, marker=frame.marker / divisor)])
+        table = Table("data", both.reset_index(drop=True))
+        assert warned(analyse("risk-score", table, validate_in="year = 2"), words)

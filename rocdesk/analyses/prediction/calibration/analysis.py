@@ -32,15 +32,15 @@ _ROWS: dict[str, tuple[str, Style]] = {
     "expected": ("Mean predicted risk", "rate"),
     "observed": ("Observed risk", "rate"),
     **{name: common.MEASURES[name] for name in ("observed_expected", "intercept", "slope")},
+    "slope_at_horizon": ("Slope at the horizon alone", "thousandths"),
     "ici": ("Integrated calibration index", "proportion"),
     "e90": ("E90", "proportion"),
     **{name: common.MEASURES[name] for name in ("brier", "brier_scaled", "auc")},
 }
 _NOTE = (
     "Ideally the intercept is 0, and the slope and observed / expected are 1. The index is the "
-    "mean "
-    "distance of the curve from the ideal, and E90 its 90th percentile. A lower Brier score is "
-    "better; the scaled one is the share by which it beats giving everybody the same risk."
+    "mean distance of the curve from the ideal, and E90 its 90th percentile. A lower Brier score "
+    "is better; the scaled one is the share by which it beats giving everybody the same risk."
 )
 
 
@@ -51,11 +51,9 @@ def _as_headline(slope: Estimate) -> Estimate:
     return replace(slope, text=f"{slope.label} {value}", limits_text=named)
 
 
-def _measures_table(estimates: Mapping[str, Estimate]) -> Table:
+def _measures_table(estimates: Mapping[str, Estimate], note: str) -> Table:
     rows = {each.label: each for each in estimates.values()}
-    return estimates_table(
-        rows, _NOTE, "Calibration and accuracy", dict(_ROWS.values()), "measures"
-    )
+    return estimates_table(rows, note, "Calibration and accuracy", dict(_ROWS.values()), "measures")
 
 
 def _groups_table(groups: common.Groups) -> Table:
@@ -72,6 +70,7 @@ def _groups_table(groups: common.Groups) -> Table:
 
 def run(risks: Risks, options: Options, progress: Progress) -> Result:
     level, values, subjects, strata, at = options.level, risks.values, risks.subjects, 0, ""
+    scores, note, warnings = logistic.log_odds(calibration.held_inside(values)), _NOTE, []
     if isinstance(subjects, FollowUp):
         horizon, weights = options.at or 0.0, CensoringWeights(subjects, options.stratifies)
         outcomes, auc = weights.outcomes(horizon), weights.at(horizon, level).auc
@@ -80,14 +79,15 @@ def run(risks: Risks, options: Options, progress: Progress) -> Result:
             risk_by(subjects, horizon),
         )
         strata, at = len(weights.strata), f" at {when(subjects, horizon)}"
+        found.estimates["slope_at_horizon"] = calibration.logistic_line(scores, outcomes, level)[0]
+        note += f" Censoring weights are {'by strata of the risk' if strata > 1 else 'pooled'}."
+        warnings = text.censoring_warnings(subjects, weights, options)
     else:
         sample = subjects.series[0].sample
         is_case = np.repeat([False, True], [each.size for each in sample.groups])
         outcomes, observed = Outcomes.known(is_case), float(is_case.mean())
         auc = empirical.area_estimate(empirical.segments(sample), level)
-        found = calibration.of_log_odds(
-            logistic.log_odds(calibration.held_inside(values)), is_case, level
-        )
+        found = calibration.of_log_odds(scores, is_case, level)
     progress.check()
     smooth, groups = (
         calibration.smooth(values, outcomes, level),
@@ -114,11 +114,11 @@ def run(risks: Risks, options: Options, progress: Progress) -> Result:
         estimates=estimates,
         headline="slope",
         sections=[
-            Section("Calibration", [figure, _measures_table(estimates)]),
+            Section("Calibration", [figure, _measures_table(estimates, note)]),
             Section("By group", [_groups_table(groups)]),
             moved,
         ],
-        warnings=text.warnings(risks, estimates, fewer, options),
+        warnings=[*text.warnings(risks, estimates, fewer, options), *warnings],
         details={"formulas": formulas},
         methods=text.methods(risks, smooth, strata, options),
         findings=text.findings(risks, estimates),

@@ -37,7 +37,7 @@ def recalibration(
     ]
     blocks.append(
         Note(
-            "Recalibration leaves the order of the subjects, and so the AUC, as it is. It is "
+            "With a positive slope, recalibration leaves the AUC as it is. It is "
             "fitted to these subjects, and needs a validation of its own."
         )
     )

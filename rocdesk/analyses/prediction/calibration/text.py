@@ -11,6 +11,7 @@ from rocdesk.analyses.shared import follow_up
 from rocdesk.data.samples.follow_up import FollowUp
 from rocdesk.data.text.lists import series
 from rocdesk.models.prediction.calibration import Smooth
+from rocdesk.models.survival.censoring_weights import CensoringWeights, dependence_p
 from rocdesk.results import formats
 from rocdesk.results.tree import Estimate, Note
 from rocdesk.results.vocabulary import label
@@ -27,17 +28,23 @@ def _side(estimate: Estimate, ideal: float) -> int:
 
 
 def summary(estimates: Mapping[str, Estimate]) -> str:
-    ratio, slope = estimates["observed_expected"], estimates["slope"]
-    level = ("no clear error", "the risks are too low", "the risks are too high")[_side(ratio, 1)]
-    spread = ("no clear error", "the risks are too moderate", "the risks are too extreme")[
-        _side(slope, 1)
-    ]
+    """At a horizon, the verdict is from the slope that needs no proportional hazards."""
+    ratio, slope = estimates["observed_expected"], estimates.get("slope_at_horizon")
+    opening = "The slope should be 1"
+    if slope:
+        opening = (
+            "That slope assumes proportional hazards. At the horizon alone it is "
+            f"{formats.with_interval(slope, style='thousandths')}, and should be 1"
+        )
+    slope, unclear = slope or estimates["slope"], "its interval includes that"
+    level = (unclear, "the risks are too low", "the risks are too high")[_side(ratio, 1)]
+    spread = (unclear, "the risks are too moderate", "the risks are too extreme")[_side(slope, 1)]
     if slope.estimate is None:
         spread = "it cannot be estimated"
-    elif slope.estimate < 0:
+    elif _side(slope, 0) < 0:
         spread = "the risks point the wrong way"
     return (
-        f"The slope should be 1: {spread}. Observed over expected is "
+        f"{opening}: {spread}. Observed over expected is "
         f"{formats.with_interval(ratio, style='thousandths')}, and should be 1 too: {level}."
     )
 
@@ -56,7 +63,9 @@ def methods(risks: Risks, smooth: Smooth | None, strata: int, options: Options) 
             f"slope came from {model} on the complementary log-log of the risk, with follow-up cut "
             "at the horizon (McLernon et al., 2023); the intercept was the shift on that scale "
             "which made the mean risk the observed one.",
-            "The calibration curve, the Brier score and the AUC used censoring weights.",
+            "A second slope, which needs no proportional hazards, came from a logistic regression "
+            "on the log odds of the risk; it, the calibration curve, the Brier score and the AUC "
+            "used censoring weights.",
             follow_up.weighting("the risk", str(strata) if strata > 1 else ""),
         )
     else:
@@ -71,7 +80,7 @@ def methods(risks: Risks, smooth: Smooth | None, strata: int, options: Options) 
         f"The predicted risks in {label(risks.name)} were validated unchanged (Van Calster et "
         "al., 2016).",
         how,
-        "Both have Wald's intervals.",
+        "Calibration slopes and intercepts have Wald's intervals.",
         common.curve_method(smooth),
         smooth
         and "The integrated calibration index was the subjects' mean distance from it to the "
@@ -95,6 +104,9 @@ def findings(risks: Risks, estimates: Mapping[str, Estimate]) -> str:
         f"The mean of {label(risks.name)} was {expected}, and the observed risk {observed}.",
         f"The calibration intercept was {texts[0]}, the slope {texts[1]} and the ratio of observed "
         f"to expected {texts[2]}.",
+        "slope_at_horizon" in estimates
+        and "The slope at the horizon alone was "
+        f"{writeup.stated(estimates['slope_at_horizon'], 'thousandths', named=False)}.",
         f"The Brier score was {series([texts[3], f'the AUC {texts[4]}'])}.",
     )
 
@@ -126,10 +138,18 @@ def warnings(
         )
     if fewer < _ENOUGH:
         texts.append(
-            f"The smaller group has {fewer} subjects. With fewer than {_ENOUGH}, even poor "
+            f"Only {fewer} subjects are known to have had the rarer outcome"
+            f"{' by the horizon' if options.time else ''}. With fewer than {_ENOUGH}, even poor "
             "calibration can go unseen."
         )
-    notes = list(map(Note, texts))
-    if isinstance(risks.subjects, FollowUp):
-        notes += follow_up.coding_warnings(risks.subjects, bool(options.positive))
+    return list(map(Note, texts))
+
+
+def censoring_warnings(sample: FollowUp, weights: CensoringWeights, options: Options) -> list[Note]:
+    notes = follow_up.coding_warnings(sample, bool(options.positive))
+    if (p := dependence_p(sample)) < follow_up.DEPENDENCE_P:
+        text = "which biases the observed risk, the intercept and observed over expected"
+        notes.append(Note(f"{follow_up.dependence(sample, p)}, {text}."))
+    if (end := weights.exhausted_at()) < (options.at or 0):
+        notes.append(Note(f"{follow_up.exhausted(sample, end)} Choose an earlier horizon."))
     return notes

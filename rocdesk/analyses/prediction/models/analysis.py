@@ -23,6 +23,9 @@ from rocdesk.results.tree import Block, Estimate, NewColumn, Note, Result, Secti
 from rocdesk.task import Progress
 
 _QUICK_WORK = 50_000_000
+_OFFER_VALIDATION = Note(
+    "To validate in held-out rows or in other data, open Validation in the panel.", is_offer=True
+)
 
 
 def _calibration(found: Findings, level: float) -> tuple[Figure, str]:
@@ -90,7 +93,15 @@ def run(study: Study, options: Options, progress: Progress) -> Result:
     if study.base:
         test = text.as_headline(logistic.likelihood_ratio(found.models[-1], terms, level), terms)
         estimates = {"likelihood_ratio": test} | estimates
-    curves: list[Block] = [figures.curves(study, found, level, options.has_risks)]
+    performance: list[Block] = [tables.performance(study, found, options)]
+    curves: list[Block] = []
+    # A lone model's ROC figure has both sets, and all other figures only one.
+    has_both = study.sets.validation and not study.base
+    (performance if has_both else curves).append(
+        figures.curves(study, found, level, options.has_risks)
+    )
+    if not study.sets.validation:
+        performance.append(_OFFER_VALIDATION)
     about_curve = ""
     if options.has_risks:
         plot, about_curve = _calibration(found, level)
@@ -101,8 +112,8 @@ def run(study: Study, options: Options, progress: Progress) -> Result:
         *figures.shapes(study, found, level),
     ]
     sections = [
-        Section("Performance", [tables.performance(study, found, options)]),
-        Section("Curves", curves, n=found.judged.n if study.base else {}),
+        Section("Performance", performance),
+        *([Section("Curves", curves, n=found.judged.n)] if curves else []),
         Section("Odds ratios", odds, n=own.n),
     ]
     if study.base:
@@ -154,6 +165,6 @@ RISK_SCORE = replace(
     method="Derive and validate a score",
     options=ScoreOptions,
     prepare=prepare_score,
-    main=("odds-ratios", "performance", "roc", "calibration"),
+    main=("odds-ratios", "performance", "roc", "calibration", "decision-curve"),
     score_inputs=("marker",),
 )

@@ -4,13 +4,26 @@ import numpy as np
 
 from rocdesk.analyses.prediction.models.findings import Findings
 from rocdesk.analyses.prediction.models.options import Options, Study
+from rocdesk.data.samples.predictors.sample import Predictors
 from rocdesk.results import vocabulary
-from rocdesk.results.formats import counted
+from rocdesk.results.formats import counted, general
 from rocdesk.results.tree import Note, Suggestion
 
 _EVENTS_A_TERM, _FEW_TO_VALIDATE = 10, 20
 # The upper tail is so many times the lower in a variable that is plainly skewed.
 _SKEWED = 4
+
+
+def _unlike(own: Predictors, other: Predictors) -> list[str]:
+    """What suggests that the validation set is not what it seems."""
+    if np.array_equal(own.values, other.values):
+        return ["The validation set has the very values of the derivation set: it shows nothing."]
+    return [
+        f"Most values of {vocabulary.label(each.name)} in the validation set lie outside the range "
+        f"of the derivation set, {general(seen.min())} to {general(seen.max())}. Check the units."
+        for each, seen, new in zip(own.predictors, own.values, other.values, strict=True)
+        if not seen.min() <= np.median(new) <= seen.max()
+    ]
 
 
 def warnings(study: Study, found: Findings) -> list[Note]:
@@ -34,6 +47,7 @@ def warnings(study: Study, found: Findings) -> list[Note]:
             texts.append(
                 f"The validation set has only {other.n[fewer]} {fewer}, too few to show much."
             )
+        texts += _unlike(study.sets.derivation, other)
     return list(map(Note, texts))
 
 
@@ -51,9 +65,7 @@ def offers(study: Study, options: Options) -> list[Note]:
     if not skewed or options.per:
         return []
     labels = ", ".join(map(vocabulary.label, skewed))
-    text = (
-        f"Skewed, so that a few high values have much say: {labels}. Decide before you look at p."
-    )
+    text = f"Skewed, so that a few high values have much say: {labels}. Choose by shape, not by p."
     return [
         Note(text, Suggestion("Use logarithms", {"log": [*options.log, *skewed]}), is_offer=True)
     ]

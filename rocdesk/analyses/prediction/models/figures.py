@@ -48,7 +48,7 @@ def curves(study: Study, found: Findings, level: float, has_risks: bool) -> Figu
             for (end, name), x in zip(_MODELS.items(), found.scores, strict=True)
         }
     elif is_validated:
-        caption = "The derivation set's curve and AUC are apparent, and so too good."
+        caption = "The derivation set's curve and AUC are apparent, and so optimistic."
         drawn = {
             "Derivation": (
                 found.models[0].scores(),

@@ -7,7 +7,7 @@ import numpy as np
 from rocdesk.analyses.prediction import common
 from rocdesk.analyses.prediction.models.options import AddedOptions, Options, Study
 from rocdesk.analyses.shared.figures.decision import threshold_grid
-from rocdesk.arrays import Floats
+from rocdesk.arrays import Floats, defined
 from rocdesk.data.samples.predictors.forms import Contrast, Predictor
 from rocdesk.data.samples.predictors.sample import Predictors
 from rocdesk.models.prediction import logistic, optimism, performance
@@ -117,9 +117,7 @@ def _named(
         "validated": "padded-wald" if is_nested else "mover-benefit",
     }
     for text, place in places.items() if options.has_risks else ():
-        value, lower, upper = (
-            None if np.isnan(x) else x for x in found.benefits[name][:, place].tolist()
-        )
+        value, lower, upper = defined(found.benefits[name][:, place])
         named[f"{name}[threshold={text}]"] = Estimate(
             label.format(text),
             value,

@@ -68,7 +68,7 @@ def _by_stage(
 
 def performance(study: Study, found: Findings, options: Options) -> Table:
     note = (
-        "Apparent figures are in the subjects that were fitted, and are too good. Corrected ones "
+        "Apparent figures are in the subjects that were fitted, and are optimistic. Corrected ones "
         f"are less the optimism in {found.replicates:,} bootstrap samples."
     )
     if study.base:

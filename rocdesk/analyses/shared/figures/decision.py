@@ -36,11 +36,22 @@ def threshold_grid(given: tuple[float, ...], points: int) -> tuple[Floats, dict[
     return grid, {f"{x:g}": int(np.searchsorted(grid, x)) for x in asked}
 
 
+def _known(thresholds: Floats, measure: Measure) -> Curve:
+    kept = ~np.isnan(measure[0])
+    return Curve(thresholds[kept], *measure[:, kept].copy())
+
+
+def _top(curves: Mapping[Names, Measure], least: float) -> float:
+    """Of a lone curve's band, or else of the curves."""
+    heights = [each[2 if len(curves) == 1 else 0] for each in curves.values()]
+    return float(np.nanmax(heights, initial=least))
+
+
 def _marks(thresholds: Floats, curves: Mapping[Names, Measure], bands: bool) -> list[Mark]:
     return [
         mark
         for style, (names, measure) in enumerate(curves.items())
-        for mark in banded(Curve(thresholds, *measure), style, *names)
+        for mark in banded(_known(thresholds, measure), style, *names)
         if bands or not isinstance(mark, Band)
     ]
 
@@ -62,7 +73,7 @@ def decision_figure(
         Line(thresholds, of_treating_all(prevalence, thresholds), "Treat all", len(curves)),
         Line(thresholds, np.zeros(thresholds.size), "Treat none", style=GUIDE, thin=True),
     ]
-    top = max(prevalence, *(float(each[2 if is_alone else 0].max()) for each in curves.values()))
+    top = _top(curves, prevalence)
     y = Axis("Net benefit", (-0.25 * prevalence, 1.05 * top))
     return _figure(
         "decision-curve", "Decision curve", thresholds, y, marks, about_band if is_alone else ""
@@ -72,7 +83,7 @@ def decision_figure(
 def avoided_figure(thresholds: Floats, curves: Mapping[Names, Measure], about_band: str) -> Figure:
     """`curves` are per 100 subjects."""
     is_alone = len(curves) == 1
-    top = max(5.0, *(float(each[2 if is_alone else 0].max()) for each in curves.values()))
+    top = _top(curves, 5.0)
     marks = [level_line(0, thresholds[-1], 0), *_marks(thresholds, curves, is_alone)]
     y = Axis("Interventions avoided per 100", (-0.25 * top, 1.05 * top))
     return _figure(

@@ -116,8 +116,9 @@ def with_area(line: Line, area: Estimate, name: str = "") -> Line:
 
 def area_caption(areas: Iterable[Estimate]) -> str:
     """Names the intervals in a legend, for a figure with no band to do so."""
-    names = dict.fromkeys(formats.interval_name(each) for each in areas if each.lower is not None)
-    return f"In brackets: the {series(names, 'or')} of each AUC." if names else ""
+    names = [formats.interval_name(each) if each.lower is not None else "" for each in areas]
+    kinds = series(dict.fromkeys(filter(None, names)), "or") if any(names) else ""
+    return f"In brackets: the {kinds}{' of each AUC' if all(names) else ''}." if kinds else ""
 
 
 def roc_figure(

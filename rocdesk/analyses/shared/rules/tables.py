@@ -14,7 +14,7 @@ from rocdesk.analyses.shared.rules.wording import (
     looser_of,
 )
 from rocdesk.analyses.shared.tables import by_columns, by_label, estimates_table, long_table
-from rocdesk.arrays import Floats
+from rocdesk.arrays import Floats, defined
 from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.models.decisions.rules import Rules, positives
 from rocdesk.models.intervals import proportions
@@ -59,16 +59,12 @@ def counts_at(sample: TwoGroups, cutoff: float) -> tuple[int, int, int, int]:
     return found, false, sample.cases.size, sample.controls.size
 
 
-def _defined(values: Floats) -> list[float | None]:
-    return [None if np.isnan(x) else float(x) for x in values]
-
-
 def estimates_at(
     measures: Mapping[str, Measure], index: int, level: float, methods: Mapping[str, Method]
 ) -> dict[str, Estimate]:
     found = {}
     for name, measure in measures.items():
-        value, lower, upper = _defined(measure[:, index])
+        value, lower, upper = defined(measure[:, index])
         kind: IntervalKind = "credible" if methods[name] == "equal-tailed" else "confidence"
         label = MEASURES[name][0]
         found[name] = Estimate(label, value, lower, upper, kind, level, method=methods[name])
@@ -236,6 +232,6 @@ def zones_table(
             level=level,
             method=method,
         )
-        for zone, (value, low, high) in zip(zones, map(_defined, ratios.T), strict=True)
+        for zone, (value, low, high) in zip(zones, map(defined, ratios.T), strict=True)
     ]
     return by_columns(title, columns, f"{note} {interval_methods.named([method])}"), estimates

@@ -62,6 +62,9 @@ def cutoffs(
         )
         estimates |= {f"{key}[{name}]": each for key, each in found[-1].items()}
         findings.append(sentences.accuracy(found[-1], f"At {at}, the sensitivity of {rule}"))
+        if not is_fixed:
+            corrected = {x: found[-1][f"{x}_corrected"] for x in RATES}
+            findings.append(sentences.accuracy(corrected, "Corrected for optimism, sensitivity"))
     methods = writeup.paragraph(
         study.fixed and f"The cut-off of {writeup.labels(study.fixed)} was pre-specified.",
         len(study.fixed) < len(found)

@@ -25,7 +25,7 @@ def key_at(time: float, pair: str = "") -> str:
 
 
 def _estimate(contrast: Contrast, time: str, options: Options) -> Estimate:
-    found = Estimate(f"AUC difference ({time})", contrast.value, level=options.level)
+    found = Estimate(f"At {time}, AUC difference", contrast.value, level=options.level)
     if contrast.error < NO_ERROR:
         return found
     contrast = replace(contrast, freedom=np.inf) if options.classical else contrast
@@ -87,6 +87,11 @@ def differences(
         "p": [Number(each.p_value, "p") for each in shown],
         **({"Adjusted p": [Number(p, "p") for p in adjusted]} if is_several else {}),
     }
+    if is_several:
+        findings.append(
+            "Adjusted for all these comparisons, the p values were "
+            f"{series(map(formats.p_value, adjusted))}."
+        )
     note = "The adjusted p allows for all the rows of this table." if is_several else ""
     table = by_columns("Differences in AUC", columns, with_methods(note, shown), "differences")
     methods = (

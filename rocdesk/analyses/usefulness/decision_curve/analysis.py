@@ -13,7 +13,7 @@ from rocdesk.analyses.shared.tables import by_columns, interval_columns, with_me
 from rocdesk.analyses.usefulness.decision_curve import text
 from rocdesk.analyses.usefulness.decision_curve.benefits import Benefits, benefits
 from rocdesk.analyses.usefulness.decision_curve.options import Options, markers_of, prepare
-from rocdesk.arrays import Floats
+from rocdesk.arrays import Floats, defined
 from rocdesk.data.samples.follow_up import FollowUps
 from rocdesk.data.samples.panel import Panel
 from rocdesk.data.text.lists import series
@@ -49,7 +49,8 @@ def _estimates(
     kind: IntervalKind = "credible" if method == "equal-tailed" else "confidence"
     found: dict[str, list[Estimate]] = {marker: [] for marker in measures}
     for marker, measure in measures.items():
-        for value, lower, upper in measure[:, asked].T.tolist():
+        for numbers in measure[:, asked].T:
+            value, lower, upper = defined(numbers)
             found[marker].append(Estimate(name, value, lower, upper, kind, level, method=method))
     return found
 
@@ -115,7 +116,10 @@ def _offers(sample: Panel | FollowUps, options: Options) -> list[Block]:
     are_risks = all(own.sign > 0 and x.min() >= 0 and x.max() <= 1 for own, x in markers_of(sample))
     if options.risk == "given" or not are_risks:
         return []
-    offer = "If these are a model's predicted risks, fitting them anew hides any miscalibration."
+    offer = (
+        "These values were fitted anew. If they are a model's predicted risks, that judges "
+        "another model, and hides any miscalibration."
+    )
     return [Note(offer, Suggestion("Use them as they are", {"risk": "given"}), is_offer=True)]
 
 
@@ -145,16 +149,18 @@ def run(sample: Panel | FollowUps, options: Options, progress: Progress) -> Resu
             f"The risk of the event by {follow_up.when(sample.markers[0], options.at or 0)} is "
             f"{share}."
         )
+        if any(x.estimate is None for by in (own, avoided) for each in by.values() for x in each):
+            note += " A dash: nobody on one side of that rule was followed so long."
         warnings = follow_up.coding_warnings(sample.markers[0], bool(options.positive))
     names = {name: (f"Treat by {name}", f"Treat by {label(name)}") for name in own}
     caption = band_caption(level, own[first][0].interval)
     blocks: list[Block] = [
+        *_offers(sample, options),
         decision.decision_figure(
             grid, {names[x]: curves[x] for x in own}, found.prevalence, caption
         ),
         decision.avoided_figure(grid, {names[x]: spared[x] for x in own}, caption),
         _table(found, own, avoided, thresholds, everyone, f"{note} {text.source_note(options)}"),
-        *_offers(sample, options),
     ]
     draws = found.curves[first].draws
     return Result(

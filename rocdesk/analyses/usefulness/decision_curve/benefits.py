@@ -1,6 +1,6 @@
 """The net benefit of each marker at each threshold, whatever the outcome and the curve."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -68,15 +68,9 @@ def _censored(
     )
 
 
-def benefits(
-    sample: Panel | FollowUps,
-    thresholds: Floats,
-    asked: list[int],
-    options: Options,
-    progress: Progress,
+def _uncensored(
+    sample: Panel, thresholds: Floats, asked: list[int], options: Options, progress: Progress
 ) -> Benefits:
-    if isinstance(sample, FollowUps):
-        return _censored(sample, thresholds, asked, options, progress)
     level, given = options.level, options.prevalence
     is_case = np.repeat([False, True], [each.size for each in sample.rows])
     curves, reached, texts, warnings, all_rules = {}, {}, {}, [], []
@@ -110,3 +104,21 @@ def benefits(
     }
     warnings += source.prevalence_warning(all_rules[0].sample, options)
     return Benefits(curves, gaps, texts, given or float(is_case.mean()), all_rules[0], warnings)
+
+
+def benefits(
+    sample: Panel | FollowUps,
+    thresholds: Floats,
+    asked: list[int],
+    options: Options,
+    progress: Progress,
+) -> Benefits:
+    if isinstance(sample, FollowUps):
+        found = _censored(sample, thresholds, asked, options, progress)
+    else:
+        found = _uncensored(sample, thresholds, asked, options, progress)
+    if options.risk != "given":
+        return found
+    cutoffs = thresholds[asked].tolist()
+    texts = {name: [wording.rule_text(name, 1, x, x) for x in cutoffs] for name in found.curves}
+    return replace(found, rule_texts=texts)
