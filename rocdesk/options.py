@@ -49,7 +49,7 @@ class Option:
     `project_wide` option is set for all analyses at once. `numbers` may be typed as categories of
     the column that the option `scale_of` names, if that is ordered. No category can be in both
     this option and the one that it `excludes`. `columns` are picked from those of the option
-    `among`, if that has any.
+    `among`, if that has any. Options with a `box`, which names a row and a column, form a table.
     """
 
     kind: Kind
@@ -66,6 +66,7 @@ class Option:
     scale_of: str = ""
     excludes: str = ""
     among: str = ""
+    box: tuple[str, str] | None = None
     name: str = ""
 
     @property

@@ -38,6 +38,11 @@ with event.install_recorder("numba:run_pass") as passes:
     analyse_groups("cutoffs", [1, 2, 2, 5], [3, 4, 9], method="dpm")
     rows = [f"{i * i % 7 + i % 2},{i % 2},{i}" for i in range(40)]
     table = table_from("\\n".join(["marker,status,x", *rows]))
+    analyse("added-value", table, base="x", reclassify=0.5)
+    analyse("risk-score", table, marker=["marker", "x"], validate_in="x > 25")
+    analyse("time-dependent", table, time="x")
+    tests = {"marker": ["marker", "status", "x"], "cutoff": "marker=3; x=20", "draws": 100}
+    ANALYSES["latent-class"].job(table, tests).run()
     analyse("clustered", table, subject="x")
     analyse("time-dependent", table, time="x", model="ddp", draws=100)
     analyse("compare", table, marker=["marker", "x"], resampling="bayesian-bootstrap")

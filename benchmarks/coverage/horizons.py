@@ -80,11 +80,10 @@ class Truth:
     def area(self, marker, times):
         return np.interp(times, self.times, self.areas[marker])
 
-    def given(self, grid, cutoff):
-        grid, positive = grid[grid <= HORIZON], self.frame.a >= cutoff
-        weights = np.diff(np.searchsorted(self.times, np.append(0, grid)))
+    def given(self, cutoff):
+        positive = self.frame.a >= cutoff
         return self.values | {
-            "auc_integrated[a]": np.average(self.area("a", grid), weights=weights),
+            "auc_integrated[a]": self.areas["a"][self.times <= HORIZON].mean(),
             "sensitivity_corrected[a]": positive[self.ill].mean(),
             "specificity_corrected[a]": 1 - positive[~self.ill].mean(),
         }
@@ -104,7 +103,7 @@ def row(size, share, censoring, sets):
             {**timed.estimates, **risks.estimates, **decided.estimates},
             band_of(timed, "difference-over-time"),
         )
-        for name, value in truth.given(band.x, found["cutoff[a]"].estimate).items():
+        for name, value in truth.given(found["cutoff[a]"].estimate).items():
             hits[name].append(found[name].lower <= value <= found[name].upper)
         gaps, curve = (
             truth.area("a", band.x) - truth.area("b", band.x),

@@ -58,6 +58,15 @@ Method = Literal[
     "wilson-effective",
     "padded-wald",
     "weighted-t",
+    "paired-score",
+    "unpaired-score",
+    "mover-scores",
+    "half-added",
+    "kappa-dirichlet",
+    "kappa-wald",
+    "melded",
+    "cutoff-verified",
+    "scaled-score-verified",
     "rstar",
     "likelihood-ratio",
     "exact",
@@ -259,6 +268,15 @@ class Crosstab:
 
 
 @dataclass(frozen=True)
+class Branch:
+    """Some of the subjects who were analysed, and the `parts` that they fall into."""
+
+    text: str
+    count: int
+    parts: Mapping[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Result:
     """`headline` is the key of the estimate to show first; `summary` explains it.
 
@@ -266,7 +284,8 @@ class Result:
     `results.references`. `draws` are posterior draws, by the estimates' keys. `Job.run` thins
     them to one length, and fills in the fields from `analysis` on. `unshown` are the keys of
     estimates that are for JSON alone, such as another interval of one that is shown.
-    `crosstabs` are for the flow diagram. The paragraphs are kept by sentence too, for merging.
+    `crosstabs`, or up to three `branches`, are for the flow diagram. The paragraphs are kept by
+    sentence too, for merging.
     """
 
     title: str
@@ -281,6 +300,7 @@ class Result:
     draws: Mapping[str, Floats] = field(default_factory=dict)
     unshown: Sequence[str] = ()
     crosstabs: Sequence[Crosstab] = ()
+    branches: Sequence[Branch] = ()
     analysis: str = ""
     coding: str = ""
     n: Mapping[str, int] = field(default_factory=dict)

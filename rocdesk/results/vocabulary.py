@@ -66,3 +66,9 @@ def groups() -> tuple[str, str]:
 def condition() -> str:
     """Either "disease" or "the outcome"."""
     return current().condition
+
+
+def stard_groups() -> tuple[str, str]:
+    """The cases and the controls, as a flow diagram names them."""
+    words = current()
+    return words.cases or "Target condition present", words.controls or "Target condition absent"

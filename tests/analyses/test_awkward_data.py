@@ -15,7 +15,7 @@ from rocdesk.models.core.spans import Span
 from rocdesk.results.figures import Figure
 from rocdesk.results.plain import as_text
 from rocdesk.results.tree import Explorer
-from tests.support.analyses import table_with
+from tests.support.analyses import FOUR_COUNTS, table_with
 
 EXAMPLES = int(os.environ.get("ROCDESK_AWKWARD_EXAMPLES", 12))
 SHAPES = {
@@ -45,6 +45,10 @@ def studies(draw):
         rating=np.clip(np.round(marker), -2, 3),
         risk=1 / (1 + np.exp(-shape(marker).clip(-40, 40))),
         test=(marker > 0.5) * 1,
+        second=(other > 0.5) * 1,
+        third=(graded > 0.5) * 1,
+        partly=np.where(rows % 3 == 2, "", status.astype(str)),
+        weight=1 + 9 * (marker < 0),
         status=status,
         stage=stage,
         id=rows // 2,
@@ -59,6 +63,10 @@ def roles(name):
     wanted |= {
         "ratings": {"marker": "rating"},
         "yes-no": {"marker": "test"},
+        "two-by-two": FOUR_COUNTS,
+        "compare-yes-no": {"marker": ["test", "second"]},
+        "agreement": {"marker": ["test", "second"]},
+        "latent-class": {"marker": ["test", "second", "third"]},
         "clustered": {"subject": "id"},
         "describe": {"variable": ["marker", "rating", "test", "stage"], "categorical": "stage"},
         "surface": {"marker": "graded", "status": "stage", "order": "0,1,2"},
@@ -104,6 +112,13 @@ def options(name):
         more += [{"marker": ["marker", "other"]}]
     if name in ("added-value", "risk-score", "accuracy", "combination"):
         more += [{"validate_in": "age > 55"}]
+    if name in ("accuracy", "empirical", "cutoffs", "yes-no"):
+        more += [{"status": "partly", "verification": "corrected"}]
+        more += [{"status": "partly", "verification_covariate": "age"}]
+    if ANALYSES[name].correction:
+        more += [{"sampling_weight": "weight"}]
+    if name == "agreement":
+        more += [{"marker": ["rating", "stage"]}]
     if name in ("added-value", "risk-score"):
         more += [{"spline": "marker"}]
     return st.builds(
@@ -116,13 +131,16 @@ def options(name):
 STAGE = "(apparent_|corrected_|validated_|adjusted_|pooled_)?"
 SHARES = re.compile(STAGE + r"(p?auc|vus|sens|spec|[pn]pv|corr?ect(?!ed_)|aver|prev)")
 DIFFERENCES = re.compile(
-    STAGE + r"(p?auc_gain|(p?auc|c_)\w*difference|gain|non_inferiority|correlation)"
+    STAGE + r"(p?auc_gain|(p?auc|c_)\w*difference|gain|non_inferiority|correlation"
+    r"|\w+_difference$|kappa(?!_test)|pabak)"
 )
 
 
 def bounds(key):
     if DIFFERENCES.match(key):
         return -1, 1
+    if re.search("_(ratio|test)$", key) and re.match("sens|spec|[pn]pv", key):
+        return 0, math.inf
     if SHARES.match(key):
         return 0, 1
     return (0, math.inf) if re.match("(interval_)?lr|odds", key) else (-math.inf, math.inf)
@@ -131,8 +149,8 @@ def bounds(key):
 def check_numbers(key, each):
     low, high = bounds(key)
     known = [x for x in (each.lower, each.estimate, each.upper) if x is not None]
-    # Only a likelihood or odds ratio may be infinite: a result that one group never has.
-    is_ratio = "lr" in key or "odds_ratio" in key
+    # Only a ratio may be infinite: a result that one group never has.
+    is_ratio = "lr" in key or re.search("(odds|sensitivity|specificity)_ratio", key)
     assert all(math.isfinite(x) or (x == math.inf and is_ratio) for x in known), (key, each)
     assert [low, *known, high] == sorted([low, *known, high]), (key, each)
     assert each.p_value is None or 0 <= each.p_value <= 1, (key, each)

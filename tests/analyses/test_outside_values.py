@@ -97,6 +97,13 @@ RADIUS_AUC = 0.937517, 0.917021, 0.958012
 TEXTURE_AUC = 0.775824, 0.737146, 0.814503
 BILIRUBIN_AUC = 0.788276, 0.743560, 0.832993
 DIFFERENCE = 0.161692, 0.118332, 0.205052
+TWO_RULES = {"marker": ["bili", "albumin"], "cutoff": "bili=2; albumin=3.3", "opposite": "albumin"}
+FOUR_RULES = {
+    "worst perimeter": 105,
+    "worst texture": 26,
+    "worst smoothness": 0.135,
+    "worst concavity": 0.26,
+}
 
 ROWS = [
     # ROCnReg: pooledROC.dpm("mean.texture", "diagnosis", "benign", data)
@@ -170,6 +177,56 @@ ROWS = [
             "sensitivity": same(107 / 161, 0.586034, 0.736971),
             "specificity": same(202 / 257, 0.730737, 0.834520),
             "lr_positive": same(3.105477, 2.397537, 4.022457),
+        },
+    ),
+    # epiR 2.0.57: epi.tests(c(670, 202, 74, 640), method = "wilson")
+    Row(
+        "two-by-two",
+        None,
+        {"true_positives": 670, "false_positives": 202, "false_negatives": 74}
+        | {"true_negatives": 640, "design": "cohort"},
+        {
+            "sensitivity": same(0.900538, 0.876932, 0.920028),
+            "npv": same(0.896359, 0.871840, 0.916635),
+            "diagnostic_odds_ratio": same(28.686112, 21.518192, 38.241736),
+        },
+    ),
+    # testCompareR 1.1.1: compareR; and PropCIs: scoreci.mp(16, 58, 161, 0.95)
+    Row(
+        "compare-yes-no",
+        CIRRHOSIS,
+        {**TWO_RULES, "status": "died"},
+        {
+            "sensitivity_difference": same(42 / 161, 0.161775, 0.355766),
+            "rates_test": same(29.746361),
+            "sensitivity_test": same(22.716216),
+            "specificity_test": same(1.449275),
+            "ppv_test": same(2.004432),
+            "npv_test": same(17.874714),
+            "lr_test": same(20.893508),
+        },
+    ),
+    # epiR 2.0.57: epi.kappa(method = "fleiss")
+    Row(
+        "agreement",
+        CIRRHOSIS,
+        TWO_RULES | CLASSICAL,
+        {
+            "kappa": same(0.252096),
+            "kappa_test": same(5.364319),
+            "pabak": same(0.315789, 0.220448, 0.406624),
+        },
+    ),
+    # JAGS 4.3.1, 200,000 sweeps of the same model: medians, limits and standard deviations. The
+    # median of 1,000 effective draws errs by 0.04 of those, and three such errors are allowed.
+    Row(
+        "latent-class",
+        CYTOLOGY,
+        {"marker": list(FOUR_RULES), "cutoff": [f"{x}={at}" for x, at in FOUR_RULES.items()]},
+        {
+            "prevalence": near(0.12, 0.0242, 0.3914, 0.3453, 0.4400),
+            "sensitivity[worst perimeter]": near(0.12, 0.0318, 0.8580, 0.7908, 0.9162),
+            "specificity[worst concavity]": near(0.12, 0.0240, 0.9149, 0.8655, 0.9590),
         },
     ),
     # The Cleveland Clinic's R code for Obuchowski (1997), as in the FDA's package

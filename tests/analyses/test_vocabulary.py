@@ -13,7 +13,7 @@ from rocdesk.results.editing import edited, figures_of, series_of
 from rocdesk.results.figures import Figure, Line
 from rocdesk.results.plain import json_content
 from rocdesk.results.tree import Explorer, NewColumn, Note, Table
-from tests.support.analyses import table_with
+from tests.support.analyses import FOUR_COUNTS, table_with
 
 WORDS = {
     "cases_name": "Poor outcome",
@@ -52,11 +52,16 @@ NEEDED = {
     "detection-limit": {"marker": "zq_floored"},
     "ratings": {"marker": "zq_rating"},
     "yes-no": {"marker": "zq_test"},
+    "two-by-two": FOUR_COUNTS,
+    "compare-yes-no": {"marker": ["zq_test", "zq_marker"], "cutoff": "zq_marker=11"},
+    "agreement": {"marker": ["zq_test", "zq_marker"], "cutoff": "zq_marker=11"},
+    "latent-class": {"marker": ["zq_test", *PAIR], "cutoff": "zq_marker=11; zq_other=5"},
     "clustered": {"subject": "zq_id"},
     "surface": {"status": "zq_stage"},
     "no-gold-standard": {"verified": "zq_verified"},
     **{name: {"marker": PAIR} for name in ("compare", "bivariate", "screen", "combination")},
 }
+CORRECTED = {"status": "zq_verified", "verification_covariate": "zq_age"}
 # Options that bring out other sentences, tables and warnings.
 VARIANTS = [
     ("accuracy", {"marker": "zq_marker", "method": "dpm", "validate_in": None}),
@@ -65,6 +70,10 @@ VARIANTS = [
     ("decision-curve", {"marker": PAIR, "time": "zq_time", "at": 200}),
     ("time-dependent", {"marker": "zq_marker"}),
     ("accuracy", {"cutoff": ["zq_marker=11", "zq_other=5"], "prevalence": 0.2}),
+    ("accuracy", CORRECTED | {"group": None, "validate_in": None}),
+    *((name, CORRECTED) for name in ("empirical", "cutoffs", "yes-no")),
+    ("surface", {"sampling_weight": "zq_age", "chains": None, "burn_in": None}),
+    ("latent-class", {"group": "zq_status", "dependent": PAIR, "dependence": "by-class"}),
     ("describe", {"comparison": "tests"}),
     ("empirical", {"overlay": "binormal", "min_specificity": 0.8, "at_specificity": 0.9}),
     ("empirical", {"direction": "lower", "split_by": "zq_site"}),

@@ -49,7 +49,7 @@ def check_prose(result):
 COUNTED_GROUPS = {
     "surface": ("first", "second", "third"),
     "time-dependent": ("subjects", "events"),
-    "no-gold-standard": ("subjects",),
+    **dict.fromkeys(("no-gold-standard", "latent-class", "agreement"), ("subjects",)),
 }
 
 

@@ -85,6 +85,7 @@ OWN_VALUES = {
     "ratings": {"marker": "rating"},
     "clustered": {"subject": "id"},
     "yes-no": {"marker": "test"},
+    "compare-yes-no": {"marker": ["test", "other"], "cutoff": "other=0"},
     "decision-curve": {"prevalence": 0.2},
 }
 TWO_GROUP_ANALYSES = [

@@ -25,6 +25,7 @@ from rocdesk.project.model import Project
 from rocdesk.results.tree import Explorer
 from rocdesk.task import Progress
 from tests.support import ROOT
+from tests.support.analyses import FOUR_COUNTS
 from tests.support.projects import MIXED, apply_change, changes, dataset_from, plain
 
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -60,7 +61,9 @@ def analysed(name, split_by=None):
     )
     wanted |= {"status": "grade", "order": "-1,1,3"} if name == "surface" else {}
     wanted |= {"base": ["age"]} | ({"time": "age"} if name == "time-dependent" else {})
-    wanted |= {"verified": "s", "comparison": "tests"}
+    wanted |= {"verified": "s", "comparison": "tests", **FOUR_COUNTS}
+    if name in ("compare-yes-no", "agreement", "latent-class"):
+        wanted |= {"marker": ["test", "x", "s"][: 2 + (name == "latent-class")], "cutoff": "x=0.1"}
     values = {o.name: wanted[o.name] for o in analysis.settings if o.name in wanted}
     if not analysis.needs_data:
         return Project({}, {"e": Entry(None, analysis, values, analysis.job(None, values).run())})

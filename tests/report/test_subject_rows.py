@@ -36,7 +36,7 @@ MOST_QUOTED = {
     "dpm": 2,
     "detection-limit": 2,
     "conditional": 6,
-    "describe": 12,  # three quartiles of two variables in two groups
+    "describe": 18,  # three quartiles of three variables in two groups
     "no-gold-standard": 1,
     "calibration": 2,  # the range of the risks
     "time-dependent": 2,
@@ -68,6 +68,9 @@ def planted(name, split_by=None):
         "decision-curve": {"time": None},
         "ratings": {"marker": "grade"},
         "yes-no": {"marker": "test"},
+        "compare-yes-no": {"marker": ["test", "age"], "cutoff": "age=50"},
+        "agreement": {"marker": ["test", "age"], "cutoff": "age=50"},
+        "latent-class": {"marker": ["test", "age", "s"], "cutoff": "age=50"},
         "clustered": {"subject": "id"},
         "surface": {"status": "stage", "order": "0,1,2"},
         **{n: {"marker": ["x", "age"]} for n in ("compare", "screen", "bivariate", "combination")},

@@ -17,6 +17,12 @@ from tests.support import ROOT
 
 SHARED = ROOT.parent / "shared" / "data"
 POOLED = ("empirical", "binormal", "bayesian-bootstrap", "dpm")
+FOUR_COUNTS = {
+    "true_positives": 30,
+    "false_positives": 9,
+    "false_negatives": 7,
+    "true_negatives": 41,
+}
 
 # Two groups of small whole numbers, and so with many ties, that are not all equal.
 tied_groups = st.tuples(*[st.lists(st.integers(-4, 4), min_size=2, max_size=12)] * 2).filter(

@@ -68,13 +68,15 @@ def test_a_model_shows_its_own_options_and_any_that_hold_a_value(driver):
     assert not driver.editor("upper_limit").isVisible()
 
 
-@pytest.mark.parametrize("goal", ["auc", "auc-width", "two-aucs", "accuracy", "accuracy-width"])
+@pytest.mark.parametrize(
+    "goal", ["auc", "auc-width", "two-aucs", "accuracy", "accuracy-width", "two-tests"]
+)
 def test_the_hidden_options_of_a_goal_are_those_that_change_nothing(goal):
     analysis = ANALYSES["sample-size"]
     other = {
         **{"power": 0.95, "width": 0.2, "auc": 0.7, "null_auc": 0.65, "correlation": 0.5},
         **{"sensitivity": 0.85, "specificity": 0.85, "alpha": 0.001, "sides": "one", "level": 0.8},
-        **{"null_sensitivity": 0.8, "null_specificity": 0.8},
+        **{"null_sensitivity": 0.8, "null_specificity": 0.8, "margin": 0.05},
     }
 
     def estimates(**values):

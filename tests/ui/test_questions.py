@@ -25,6 +25,7 @@ from rocdesk.analyses.registry import ANALYSES, by_question
 from rocdesk.report.content.outline import outline
 from rocdesk.resources import EXAMPLES
 from rocdesk.task import Progress
+from tests.support.analyses import FOUR_COUNTS
 from ui.analysis.gallery import GalleryDialog
 from ui.common.block_views import HeadingView, TableView, WarningView
 from ui.common.controls import Fold
@@ -325,8 +326,18 @@ def test_markers_are_inherited_past_table_1(driver):
 
 
 def test_a_two_by_two_table_starts_at_its_first_count(driver):
-    driver.click(driver.window.start_page.counts_button)
+    driver.window.starter.new_two_by_two()
     driver.settle()
     at = driver.space.grid.view.currentIndex()
     assert (at.row(), at.column()) == (0, 1)
     assert driver.space.panel.form.prompt.text.text().startswith("Type the counts")
+
+
+def test_four_typed_counts_give_a_result_with_no_dataset(driver):
+    driver.click(driver.window.start_page.counts_button)
+    driver.settle()
+    for name, count in FOUR_COUNTS.items():
+        driver.space.panel.form.editors[name].edited.emit(name, str(count))
+    driver.settle()
+    entry = driver.space.current.entry
+    assert entry.dataset is None and entry.result.estimates["sensitivity"].estimate == 30 / 37

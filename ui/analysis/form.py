@@ -57,6 +57,30 @@ class ProblemView(QFrame):
         column.addWidget(self.button, 0, Qt.AlignmentFlag.AlignLeft)
 
 
+class _Boxes(QWidget):
+    """Fields in a table, under the headings of their rows and columns."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, MEDIUM)
+        self._grid.setSpacing(SMALL)
+        self._rows: dict[str, QLabel] = {}
+        self._columns: list[str] = []
+
+    def add(self, editor: Editor, row: str, column: str) -> QLabel:
+        """Returns the heading of its row."""
+        if row not in self._rows:
+            self._rows[row] = labels.label(row)
+            self._rows[row].setFixedWidth(_LABEL_LETTERS * self.fontMetrics().averageCharWidth())
+            self._grid.addWidget(self._rows[row], len(self._rows), 0)
+        if column not in self._columns:
+            self._columns.append(column)
+            self._grid.addWidget(labels.label(column, bold=True), 0, len(self._columns))
+        self._grid.addWidget(editor, [*self._rows].index(row) + 1, self._columns.index(column) + 1)
+        return self._rows[row]
+
+
 class _Field(NamedTuple):
     """The row of its `grid` below `row` is kept free for a problem."""
 
@@ -106,9 +130,14 @@ class OptionsForm(QWidget):
         group = _Group(title, body) if title else None
         for widget in (group, body) if group else (body, self.coding):
             self._column.addWidget(widget)
+        boxes = _Boxes()
         for place, option in enumerate(options):
             self.editors[option.name] = editor = editor_for(option)
             editor.edited.connect(self.edited)
+            if option.box:
+                grid.addWidget(boxes, 0, 0, 1, 2)
+                self._fields[option.name] = _Field(boxes.add(editor, *option.box), grid, 0, group)
+                continue
             if isinstance(editor, HeldOutEditor):
                 editor.button.clicked.connect(self.holdout_asked)
             label = labels.label(option.label)

@@ -19,6 +19,7 @@ _LINES = {
     "describe": "Table 1, and a box plot of each variable.",
     "cutoffs": "Try cut-offs by dragging, or choose one by a criterion.",
     "compare": "Test the difference between markers or groups, or rank many.",
+    "agreement": "Per cent agreement and kappa, where neither is the truth.",
     "conditional": "ROC regression, and the curve adjusted for covariates.",
     "added-value": "Beyond age, sex and known markers: test, odds ratios and gain.",
     "risk-score": "Derive and validate a score, or check the calibration of risks.",

@@ -38,6 +38,9 @@ class Starter(QObject):
     def new_table(self, shape: str) -> None:
         self._space.add_dataset(empty_dataset(shape))
 
+    def start_calculator(self) -> None:
+        self.start(ANALYSES["two-by-two"])
+
     def new_two_by_two(self) -> None:
         self.start_typing(ANALYSES["yes-no"])
 

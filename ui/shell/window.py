@@ -70,7 +70,7 @@ class MainWindow(QMainWindow):
         page = self.start_page
         page.open_button.clicked.connect(lambda: self.opener.browse())
         page.type_button.clicked.connect(partial(self.starter.new_table, "groups"))
-        page.counts_button.clicked.connect(self.starter.new_two_by_two)
+        page.counts_button.clicked.connect(self.starter.start_calculator)
         page.gallery_button.clicked.connect(self.starter.show_gallery)
         page.guide_button.clicked.connect(self.help.guide)
         page.help_button.clicked.connect(self.help.show_contents)

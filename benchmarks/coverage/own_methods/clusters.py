@@ -9,7 +9,7 @@ from benchmarks.coverage.own_methods.tables import cells, limits, print_heading,
 from rocdesk.kernels.resampling.weighted_curves import SAME_RATE
 from rocdesk.models.core.curves import INNER_FPR
 from rocdesk.models.core.spans import Span
-from rocdesk.models.ranks import cluster_band, comparison, empirical, resampling
+from rocdesk.models.ranks import comparison, empirical, resampling, widened_band
 from rocdesk.models.ranks.areas import area_estimate
 from rocdesk.task import Progress
 
@@ -32,7 +32,7 @@ def _band_intervals(panel, seed):
         found.markers, found.units, lambda x: x.heights(INNER_FPR), RESAMPLES, seed, Progress()
     )
     independent = empirical.drawn_roc(found.markers[0].curve, LEVEL)
-    widened = cluster_band.widened(independent, heights, LEVEL)
+    widened = widened_band.widened(independent, heights, LEVEL)
 
     def read(curve, fpr):
         """At the top of a vertical step, as the bootstrap's heights are."""

@@ -24,7 +24,7 @@ from rocdesk.errors import ChoiceNeeded
 from rocdesk.models.core.curve_draws import Curves
 from rocdesk.models.core.curves import INNER_FPR
 from rocdesk.models.core.spans import Span
-from rocdesk.models.ranks import cluster_band, comparison, empirical, resampling
+from rocdesk.models.ranks import comparison, empirical, resampling, widened_band
 from rocdesk.options import option
 from rocdesk.results.tree import Estimate, Note, Result, Section
 from rocdesk.task import Progress
@@ -89,7 +89,7 @@ def run(panel: Panel, options: Options, progress: Progress) -> Result:
         )
     note += f" The bootstrap resamples whole subjects {options.replicates:,} times."
     caption = band_caption(level, "confidence")
-    roc = cluster_band.widened(empirical.drawn_roc(curve, level), draws[:, 1:], level)
+    roc = widened_band.widened(empirical.drawn_roc(curve, level), draws[:, 1:], level)
     figure = roc_figure(
         "roc",
         "ROC curve",

@@ -6,12 +6,15 @@ import numpy as np
 
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.analysis import ADVANCED, Analysis
+from rocdesk.analyses.framework.verification import Correction
 from rocdesk.analyses.shared.bootstrap import BOOTSTRAPS, bootstrap_estimates
 from rocdesk.analyses.shared.cautions import SMALL_GROUP
+from rocdesk.analyses.shared.corrected import common, curves
 from rocdesk.analyses.shared.curves.options import replicates_option
 from rocdesk.analyses.shared.pooled import methods
 from rocdesk.analyses.shared.pooled.result import pooled_result
 from rocdesk.analyses.shared.sentences import empirical as empirical_text
+from rocdesk.data.samples.partly_verified import PartlyVerified, VerificationRoles
 from rocdesk.data.samples.two_groups import TwoGroups, two_groups
 from rocdesk.models.core.spans import Span
 from rocdesk.models.intervals import wald
@@ -24,7 +27,7 @@ from rocdesk.task import Progress
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(methods.PooledOptions):
+class Options(VerificationRoles, methods.PooledOptions):
     overlay: tuple[str, ...] = methods.overlay_option("empirical")
     bootstrap: tuple[str, ...] = option(
         "choices",
@@ -47,7 +50,7 @@ def _bootstrap_rows(
     draws = resampling.replicate(
         [marker],
         Units.independent(sample.controls.size, sample.cases.size),
-        lambda curves: np.column_stack([curves.areas(span) for span in spans.values()]),
+        lambda drawn: np.column_stack([drawn.areas(span) for span in spans.values()]),
         options.replicates,
         options.seed,
         progress,
@@ -104,6 +107,14 @@ def run(sample: TwoGroups, options: Options, progress: Progress) -> Result:
     return replace(result, estimates=estimates, unshown=["auc_delong"])
 
 
+def run_corrected(
+    sample: PartlyVerified[TwoGroups], options: Options, progress: Progress
+) -> Result:
+    (fit,) = common.fits(sample, options, progress, options.replicates)
+    result, (area,) = curves.result_of(sample, [curves.Marker(fit, sample.verified)], [], options)
+    return replace(result, estimates={"auc": area}, headline="auc")
+
+
 def is_quick(sample: TwoGroups, options: Options) -> bool:
     work = sample.size * options.replicates if options.bootstrap else 0
     return methods.is_quick("empirical", sample, options) and work <= resampling.QUICK_WORK
@@ -120,4 +131,7 @@ ANALYSIS = Analysis(
     is_quick=is_quick,
     needs_kernels=lambda options: options.needs_kernels or bool(options.bootstrap),
     unused=lambda options: ["replicates"] if not options.bootstrap else [],
+    correction=Correction(
+        lambda table, sample, options: curves.graded(table, [sample]), run_corrected, ["replicates"]
+    ),
 )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from rocdesk.analyses.cutoffs import explorer, tables
+from rocdesk.analyses.cutoffs import corrected, explorer, tables
 from rocdesk.analyses.cutoffs import text as cutoffs_text
 from rocdesk.analyses.cutoffs.given import given_rules
 from rocdesk.analyses.cutoffs.options import Options, prepare
@@ -117,5 +117,6 @@ ANALYSIS = Analysis(
     is_quick=source.is_quick,
     needs_kernels=source.needs_kernels,
     explore=explorer.explore,
-    main=("rule", "Accuracy of the rules"),
+    main=("rule", "accuracy", "Accuracy of the rules"),
+    correction=corrected.CORRECTION,
 )

@@ -15,6 +15,11 @@ from rocdesk.results import formats
 from rocdesk.results.tree import Block, Estimate
 
 
+def tag_of(cutoff: float) -> str:
+    """What the JSON names of its estimates end in."""
+    return f"[cutoff={formats.exact(cutoff)}]"
+
+
 @dataclass(frozen=True)
 class GivenRule:
     """`estimates` has the "cutoff" and its measures. `corner` is its place on the curve."""
@@ -27,8 +32,7 @@ class GivenRule:
 
     @property
     def tag(self) -> str:
-        """What the JSON names of its estimates end in."""
-        return f"[cutoff={formats.exact(self.cutoff)}]"
+        return tag_of(self.cutoff)
 
     @property
     def text(self) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from rocdesk.analyses.shared.rules import optimal
 from rocdesk.analyses.shared.rules.options import CRITERIA
+from rocdesk.data.samples.partly_verified import VerificationRoles
 from rocdesk.data.samples.roles import TwoGroupRoles
 from rocdesk.data.samples.two_groups import TwoGroups, two_groups
 from rocdesk.data.table.table import Table as Data
@@ -12,7 +13,7 @@ from rocdesk.options import option
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(optimal.Options, TwoGroupRoles):
+class Options(optimal.Options, VerificationRoles, TwoGroupRoles):
     cutoff: tuple[float, ...] = option(
         "numbers",
         "Fixed cut-offs",

@@ -7,11 +7,18 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
 from rocdesk import __version__
-from rocdesk.analyses.framework import interval_methods, refusals, saved_scores, writeup
+from rocdesk.analyses.framework import (
+    interval_methods,
+    refusals,
+    saved_scores,
+    verification,
+    writeup,
+)
 from rocdesk.analyses.framework.settings import WORDS, Words
 from rocdesk.analyses.framework.split import SPLIT_BY, Split, split
 from rocdesk.analyses.framework.thinning import kept_draws
 from rocdesk.data.formula.conditions import SUBSET, columns_in, restricted
+from rocdesk.data.samples.partly_verified import partly_verified
 from rocdesk.data.samples.sets import VALIDATE_IN, divided
 from rocdesk.data.samples.two_groups import Sample
 from rocdesk.data.table.named_values import with_categories_as_numbers
@@ -85,6 +92,7 @@ class Analysis:
     not simply the first of each.
     `score_inputs` names the options with the predictors of a score that it fits and can save.
     One that `tests_areas` tests whether its markers' AUCs differ.
+    One with a `correction` can allow for subjects whose status was not verified.
     """
 
     name: str
@@ -103,6 +111,7 @@ class Analysis:
     main: tuple[str, ...] = ()
     score_inputs: tuple[str, ...] = ()
     tests_areas: bool = False
+    correction: verification.Correction | None = None
 
     @refusals.worded()
     def job(self, table: Table | None, values: Mapping[str, Any]) -> "Job":
@@ -139,13 +148,24 @@ class Analysis:
         def job_for(part: Table, remarks: Sequence[str] = ()) -> Job:
             sample = self.prepare(part, options)
             told = tuple(dict.fromkeys([*remarks, *part.remarks_on(used)]))
-            return Job(self, sample, options, spoken, told, warnings=self._guard(part, options))
+            job = Job(self, sample, options, spoken, told, warnings=self._guard(part, options))
+            return self._allowing_for_unverified(job, part)
 
         with vocabulary.using(spoken):
             if not (split_by := values.get(SPLIT_BY.name)):
                 return replace(job_for(table, remarks), left_out=table.left_out, subset=subset)
             sample = split(table, split_by, used, job_for)
             return Job(self, sample, options, spoken, remarks, table.left_out, subset)
+
+    def _allowing_for_unverified(self, job: "Job", table: Table) -> "Job":
+        found, correction = verification.selection(table, job.options), self.correction
+        if not (correction and verification.is_wanted(correction, job.options, found)):
+            return replace(job, selection=found)
+        quick = verification.is_quick
+        corrected = replace(self, run=correction.run, is_quick=quick, rehearse=_no_kernels)
+        sample = partly_verified(table, job.options, self.prepare, correction.grade)
+        remarks = [*job.remarks, found.text] if found else job.remarks
+        return replace(job, analysis=corrected, sample=sample, remarks=remarks)
 
     def _guard(self, table: Table, options: Any) -> list[Note]:
         """Of saved scores, in the subjects by whom the analysis judges them."""
@@ -206,6 +226,7 @@ class Job:
     """A validated run, which shares nothing that can change.
 
     `remarks` and `left_out` tell what was done to the table before the sample was drawn from it.
+    With a `selection`, the marker decided who has a status, and nothing corrects for that.
     """
 
     analysis: Analysis
@@ -216,6 +237,7 @@ class Job:
     left_out: Mapping[str, int] = field(default_factory=dict)
     subset: str | None = None
     warnings: Sequence[Note] = ()
+    selection: verification.Selection | None = None
 
     @property
     def is_quick(self) -> bool:
@@ -251,6 +273,11 @@ class Job:
                 result = self.analysis.run(self.sample, self.options, progress or Progress())
                 intervals = interval_methods.sentences(result.shown_estimates)
                 result = replace(result, methods=writeup.paragraph(result.methods, *intervals))
+            if self.selection:
+                correction = self.analysis.correction
+                result = verification.of_the_verified(
+                    result, self.selection, correction, self.options
+                )
         parts = (result.methods, *self.remarks)
         if isinstance(self.sample, Split):  # its last sentences are about each group
             parts = (*self.remarks, result.methods)

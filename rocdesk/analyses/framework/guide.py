@@ -84,18 +84,33 @@ _RESULT = _ask(
     "What does the test's result look like?",
     ("A measurement or a score", "A concentration, a size or a predicted risk.", _CONTINUOUS),
     ("A rating with a few steps", "Such as 1 to 5, or low, medium and high.", "ratings"),
-    ("Positive or negative", "There are only two results, as in a 2 × 2 table.", "yes-no"),
+    (
+        "Positive or negative",
+        "There are only two results, and perhaps indeterminate ones.",
+        "yes-no",
+    ),
+    ("I have only the counts of a 2 × 2 table", "From a paper, say.", "two-by-two"),
+)
+_UNKNOWN = _ask(
+    "What results do you have?",
+    ("A measurement or a score", "Perhaps with an imperfect reference test.", "no-gold-standard"),
+    ("Several yes/no tests", "Estimate each one's accuracy from how they agree.", "latent-class"),
+    ("A new test and a comparator", "Report only how far they agree.", "agreement"),
 )
 _STATUS = _ask(
     "What do you know about who has the disease?",
-    ("Each subject is a case or a control", "A reference standard has decided.", _RESULT),
+    (
+        "Each subject is a case or a control",
+        "A reference standard has decided, in all or in some.",
+        _RESULT,
+    ),
     ("There are three ordered classes", "Such as healthy, mild and severe.", "surface"),
     (
         "Subjects were followed until an event",
         "Some were still free of it when last seen.",
         "time-dependent",
     ),
-    ("The true status is unknown", "There is no gold standard.", "no-gold-standard"),
+    ("The true status is unknown", "There is no gold standard.", _UNKNOWN),
 )
 _SEVERAL = _ask(
     "What do you want to do with them?",
@@ -104,6 +119,7 @@ _SEVERAL = _ask(
         "Two to twelve markers, or one marker in separate groups.",
         "compare",
     ),
+    ("Compare two yes/no tests", "Their sensitivities and specificities.", "compare-yes-no"),
     ("Make a shortlist from many", "Dozens or thousands of candidates.", "screen"),
     (
         "See whether a new one adds to what is known",

@@ -241,6 +241,59 @@ METHODS: dict[Method, Wording] = {
         "Bonett and Price, 2012).",
         is_own=True,
     ),
+    "paired-score": Wording(
+        "score intervals for paired proportions",
+        "The {interval}s of differences and ratios of paired proportions are score intervals "
+        "(Tango, 1998; Tang et al., 2003).",
+    ),
+    "unpaired-score": Wording(
+        "Miettinen and Nurminen's",
+        "The {interval}s of differences and ratios of independent proportions are score intervals "
+        "(Miettinen and Nurminen, 1985).",
+    ),
+    "mover-scores": Wording(
+        "MOVER for ratios of likelihood ratios",
+        "The {interval} of a ratio of likelihood ratios was recovered, on the log scale, from the "
+        "score intervals of the cases' and the controls' ratios of rates (Zou and Donner, 2008).",
+    ),
+    "half-added": Wording(
+        "Wald's, with a half added to each count",
+        "The {interval} of a difference of predictive values is Wald's by the delta method, for "
+        "the counts with a half added to each (after Agresti and Min, 2005), extended if need be "
+        "to the estimate.",
+        is_own=True,
+    ),
+    "kappa-dirichlet": Wording(
+        "from Dirichlet draws of the table for kappa",
+        "The {interval} of kappa is the equal-tailed one of Dirichlet draws of the table, under a "
+        "prior worth one subject spread over the cells that agree and one over the others (after "
+        "Basu et al., 2000), extended if need be to the estimate.",
+        is_own=True,
+    ),
+    "kappa-wald": Wording(
+        "Wald's for kappa", "The {interval} of kappa is Wald's (Fleiss et al., 1969)."
+    ),
+    "melded": Wording(
+        "the Bayesian bootstrap's, with one subject added on each side",
+        "The {interval} of a corrected rate or ratio is the percentile interval of Bayesian "
+        "bootstrap replicates (Rubin, 1981) of the whole correction. In each, every result of the "
+        "test gains one verified subject of its typical weight, whose class is drawn at "
+        "random, as in a mid-p melded interval (Fay et al., 2015).",
+        is_own=True,
+    ),
+    "cutoff-verified": Wording(
+        "the cut-offs that the data do not rule out",
+        "The {interval} of a corrected cut-off spans every one that did as well as it in enough "
+        "Bayesian bootstrap replicates, with one verified subject of a random class added between "
+        "the two; or under a target, every one whose rate did not differ from that by "
+        "a score test.",
+        is_own=True,
+    ),
+    "scaled-score-verified": _scaled_score(
+        "a corrected area or volume",
+        "the variance of Bayesian bootstrap replicates (Rubin, 1981) of the whole correction",
+        " for each class's estimated size over the largest typical weight in a class",
+    ),
     "rstar": Wording("the modified signed likelihood ratio r*"),
     "likelihood-ratio": Wording("the likelihood ratio"),
     "exact": Wording("an exact pivot"),
@@ -291,6 +344,14 @@ BRIEFLY: dict[Method, tuple[str, str]] = {
     ),
     "weighted-t": ("from influence functions, with t,", "differences in weighted AUC"),
     "padded-wald": (f"{OWN} adaptation of Wald's", "differences in net benefit"),
+    "paired-score": ("score intervals (Tango, 1998; Tang et al., 2003)", "paired contrasts"),
+    "unpaired-score": ("score intervals (Miettinen and Nurminen, 1985)", "unpaired contrasts"),
+    "half-added": (f"{OWN} adaptation of Wald's", "differences in predictive value"),
+    "mover-scores": ("MOVER intervals (Zou and Donner, 2008)", "ratios of likelihood ratios"),
+    "kappa-dirichlet": (f"{OWN} adaptation of Bayesian ones (Basu et al., 2000)", "kappa"),
+    "kappa-wald": ("Wald's (Fleiss et al., 1969)", "kappa"),
+    "melded": (f"{OWN} adaptation of the Bayesian bootstrap's (Rubin, 1981)", "corrected rates"),
+    "scaled-score-verified": (_NEWCOMBE, "corrected areas"),
     "woolf": ("Woolf's (Woolf, 1955)", "diagnostic odds ratios"),
     "bonett-wright": ("Bonett and Wright's (Bonett and Wright, 2000)", "correlations"),
 }

@@ -35,11 +35,14 @@ def placed(
     fill the first empty role, or else join the last list, or else replace the marker.
     """
     roles, changes = roles_of(analysis), dict[str, Any]()
-    has_text_marker = any(
-        each.source == "marker" and each.kind == "category" for each in analysis.settings
-    )
+    has_text_marker = any(each.name == "test_positive" for each in analysis.settings)
+
+    def is_empty(role: Option) -> bool:
+        fewest = 2 if has_text_marker and role.repeats else 1  # yes/no tests come in pairs
+        return len(as_tuple(changes.get(role.name) or values.get(role.name))) < fewest
+
     for column in columns if roles else ():
-        empty = [each for each in roles if not (changes.get(each.name) or values.get(each.name))]
+        empty = list(filter(is_empty, roles))
         statuses = [each for each in empty if each.name == "status"]
         others = [each for each in empty if each.name != "status"]
         lists = [each for each in reversed(roles) if each.repeats]

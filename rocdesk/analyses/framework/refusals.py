@@ -19,6 +19,10 @@ _UNIDENTIFIED = (
     "peaks, nor the shape of two classes{adjusted}{few_verified}{risk_unseen}"
 )
 _OR_VERIFY = "or at least {fewest} verified cases and as many verified controls (--verified)."
+_IDENTIFY = (
+    "Give priors on {lacking} more of them, such as a test's sensitivity and specificity "
+    "(--likely-sensitivity, --likely-specificity); or add another test"
+)
 
 MESSAGES: dict[Cause, str] = {
     "few-draws": "{draws} draws are too few for {chains} chains. Ask for at least {fewest}, or for "
@@ -64,6 +68,12 @@ MESSAGES: dict[Cause, str] = {
     "unidentified-reference": _UNIDENTIFIED + "; the reference test's own accuracy is unknown. Any "
     "result would come from the priors. Add priors on the reference test's sensitivity and "
     "specificity (--likely-sensitivity, --likely-specificity), " + _OR_VERIFY,
+    "classes-unidentified": "These {tests} tests cannot identify the model's {unknowns} unknowns, "
+    "however many subjects there are. " + _IDENTIFY + "{one_population}{with_dependence}.",
+    "populations-alike": "The populations (--group) do not clearly differ in their results "
+    "(p = {p}), and only a difference in prevalence would identify this model. " + _IDENTIFY + ".",
+    "no-mass": "A few verified subjects stand for so many others that the correction leaves one "
+    "class with nobody. Choose mean score imputation (--verification-method).",
     "no-limits-given": "A truncated model needs a lower limit (--lower-limit), an upper limit "
     "(--upper-limit) or both.",
     "limits-reversed": "The lower limit (--lower-limit), {low}, must be below the upper limit "
@@ -96,6 +106,8 @@ _CLAUSES = {
     "adjusted": " once its covariates are allowed for",
     "few_verified": "; fewer than {fewest} cases or controls are verified",
     "risk_unseen": "; no second test shows how the covariates change the risk",
+    "one_population": "; or add populations that differ in prevalence (--group)",
+    "with_dependence": "; or take the tests to be independent (--dependent)",
 }
 
 

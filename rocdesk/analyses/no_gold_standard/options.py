@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rocdesk.analyses.framework.analysis import ADVANCED, Level, Seed
+from rocdesk.analyses.no_gold_standard.beliefs import belief
 from rocdesk.analyses.shared.checks.priors import PriorOptions
 from rocdesk.analyses.shared.sampling import ChainOptions
 from rocdesk.data.samples.unverified import REFERENCE, UnverifiedRoles
@@ -77,22 +78,7 @@ class Options(PriorOptions, ChainOptions, Seed, Level, UnverifiedRoles):
             )
 
     def _belief(self, name: str) -> Belief | None:
-        mode, bound = getattr(self, f"likely_{name}"), getattr(self, f"{name}_bound")
-        if mode is None and bound is None:
-            return None
-        if mode is None or bound is None:
-            raise InputError(
-                f"A prior on the {name} needs both its most likely value (--likely-{name}) and a "
-                f"bound of which you are 95% sure (--{name}-bound)."
-            )
-        belief = Belief(mode, bound)
-        if belief.shapes is None:
-            fault = "too close to" if abs(mode - bound) < 0.01 else "too far from"
-            raise InputError(
-                f"No prior on the {name} can say “{belief}”: the bound (--{name}-bound) is {fault} "
-                "the most likely value."
-            )
-        return belief
+        return belief(name, getattr(self, f"likely_{name}"), getattr(self, f"{name}_bound"))
 
     @property
     def settings(self) -> LatentSettings:

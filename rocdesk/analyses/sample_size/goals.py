@@ -146,11 +146,62 @@ def _accuracy_width(options: Options) -> Plan:
     )
 
 
+def _paired_rate(options: Options, name: str) -> Callable[[Floats], Floats]:
+    first, second = getattr(options, name), getattr(options, f"null_{name}")
+    if options.margin and first + options.margin <= second + 1e-12:
+        raise InputError(
+            f"The expected {name} (--{name}), {first:g}, falls short of {second:g} by the margin "
+            "(--margin) or more, so non-inferiority cannot be shown."
+        )
+    if options.correlation > (most := power.most_correlation(first, second)):
+        raise InputError(
+            f"Tests with a {name} of {first:g} and {second:g} cannot have a correlation "
+            f"(--correlation) above {int(100 * most) / 100:g}."
+        )
+    return lambda n: power.paired_power(
+        (first, second),
+        options.correlation,
+        options.margin,
+        n if name == "sensitivity" else options.controls(n),
+        _tail(options),
+    )
+
+
+def _two_tests(options: Options) -> Plan:
+    """With no margin, a rate that is expected to be equal is not tested."""
+    rates = {
+        x: (getattr(options, x), getattr(options, f"null_{x}"))
+        for x in ("sensitivity", "specificity")
+    }
+    rates = {name: pair for name, pair in rates.items() if options.margin or pair[0] != pair[1]}
+    if not rates:
+        raise InputError("The two tests are expected to be alike. Give a margin (--margin).")
+    outcomes = {name.capitalize(): _paired_rate(options, name) for name in rates}
+    if len(outcomes) > 1:
+        first, second = outcomes.values()
+        outcomes = {"Both": lambda n: first(n) * second(n), **outcomes}
+    told = " and ".join(
+        "a {} of {} against {}".format(name, *map(writeup.chosen_rate, pair))
+        for name, pair in rates.items()
+    )
+    shown = f"non-inferiority at a margin of {writeup.chosen_rate(options.margin)}"
+    return Plan(
+        f"to show {shown if options.margin else 'a difference'} with {told}, in the same subjects "
+        f"and with correlation {options.correlation:g}, {_test(options)}",
+        "Each subject has both tests.",
+        "the score test of paired proportions (Nam, 1997)"
+        if options.margin
+        else "McNemar's test, by its normal approximation (Connor, 1987)",
+        outcomes,
+    )
+
+
 PLANS = {
     "auc": _auc,
     "auc-width": _auc_width,
     "two-aucs": _two_aucs,
     "accuracy": _accuracy,
     "accuracy-width": _accuracy_width,
+    "two-tests": _two_tests,
 }
 AUC_GOALS = ("auc", "auc-width", "two-aucs")

@@ -30,6 +30,7 @@ class _Planning:
             "two-aucs": "Two AUCs differ",
             "accuracy": "Sensitivity, specificity above values",
             "accuracy-width": "Sensitivity, specificity to a width",
+            "two-tests": "Two yes/no tests, in the same subjects",
         },
     )
     power: float = _number("Power", "The chance that the test succeeds.", 0.8, 0.5, 0.999)
@@ -46,19 +47,39 @@ class _Planning:
         "AUC to beat", "The value to exceed, or the other test's AUC.", 0.5, 0.5, 0.995
     )
     correlation: float = _number(
-        "Correlation", "Between two AUCs on the same subjects; 0 for separate groups.", 0.0, 0, 0.99
+        "Correlation",
+        "Between two AUCs on the same subjects, with 0 for separate groups; or between two yes/no "
+        "tests within the cases and within the controls, where 0 is cautious.",
+        0.0,
+        0,
+        0.99,
     )
     sensitivity: float = _number(
         "Expected sensitivity", "What you expect of the test.", 0.9, 0.01, 0.999
     )
     null_sensitivity: float = _number(
-        "Sensitivity to beat", "The lowest acceptable value.", 0.75, 0.01, 0.999
+        "Sensitivity to beat",
+        "The lowest acceptable value, or the other test's.",
+        0.75,
+        0.01,
+        0.999,
     )
     specificity: float = _number(
         "Expected specificity", "What you expect of the test.", 0.9, 0.01, 0.999
     )
     null_specificity: float = _number(
-        "Specificity to beat", "The lowest acceptable value.", 0.75, 0.01, 0.999
+        "Specificity to beat",
+        "The lowest acceptable value, or the other test's.",
+        0.75,
+        0.01,
+        0.999,
+    )
+    margin: float = _number(
+        "Margin",
+        "For non-inferiority: by how much the test may fall short of the other.",
+        0.0,
+        0,
+        0.5,
     )
     ratio: float = _number(
         "Controls per case",
@@ -89,6 +110,7 @@ class Options(Level, _Planning):
             "accuracy": {"null_sensitivity", "null_specificity", *rates, *test},
             "accuracy-width": rates | width,
         }
+        used["two-tests"] = {"correlation", "margin", *used["accuracy"]}
         return set().union(*used.values()) - used[self.goal]
 
     def controls(self, cases: Floats) -> Floats:

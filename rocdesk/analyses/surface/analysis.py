@@ -15,7 +15,7 @@ from rocdesk.analyses.shared.checks.residuals import Residuals, residual_check
 from rocdesk.analyses.shared.sentences import polya_trees
 from rocdesk.analyses.shared.tables import estimates_table
 from rocdesk.analyses.surface import cautions as surface_cautions
-from rocdesk.analyses.surface import figures
+from rocdesk.analyses.surface import corrected, figures
 from rocdesk.analyses.surface import text as surface_text
 from rocdesk.analyses.surface.options import METHODS, Options
 from rocdesk.analyses.surface.rules import Classifier
@@ -201,4 +201,5 @@ ANALYSIS = Analysis(
     unused=lambda options: (
         ["chains", "burn_in", "prior_sensitivity"] if options.method in _DIRECT_FITS else []
     ),
+    correction=corrected.CORRECTION,
 )

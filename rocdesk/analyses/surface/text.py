@@ -20,7 +20,7 @@ _TIES = (
 _WATCHED = "the VUS and the AUCs of neighbouring classes"
 
 
-def _design(sample: ThreeClasses) -> str:
+def design(sample: ThreeClasses) -> str:
     order = series(f"“{name}”" for name in sample.names)
     return paragraph(
         f"The reference standard was {vocabulary.label(sample.status)}, whose classes in order of "
@@ -78,7 +78,7 @@ def methods(rule: Classifier, options: Options) -> str:
     counted = [each.interval == "confidence" for each in rule.rates()]
     which = "The rates" if all(counted) else "Rates that the model left in no doubt"
     return paragraph(
-        _design(rule.sample),
+        design(rule.sample),
         _model(fit, options),
         "The two cut-offs maximised the sum of the three correct classification rates (Nakas et "
         f"al., 2010), and their limits are percentiles of the optimal cut-offs in {source}.",

@@ -5,7 +5,7 @@ from typing import Final, Literal
 
 import numpy as np
 
-from rocdesk.arrays import Floats
+from rocdesk.arrays import Floats, defined
 from rocdesk.models.intervals.binomial import clopper_pearson, wilson
 from rocdesk.models.intervals.credible import limits, mean_and_limits
 from rocdesk.models.intervals.normal import critical_value
@@ -80,6 +80,21 @@ def predictive_values(fpr: Floats, sensitivity: Floats, prevalence: float) -> tu
         return np.divide(found, positive, out=found), np.divide(cleared, negative, out=cleared)
 
 
+def of_cells(cells: Floats, prevalence: Prevalence) -> dict[str, Floats]:
+    """Each measure's value, from true positives, false positives, false negatives and the rest."""
+    found, false, missed, cleared = cells
+    with np.errstate(divide="ignore", invalid="ignore"):
+        hit, miss = found / (found + missed), missed / (found + missed)
+        alarm, clear = false / (false + cleared), cleared / (false + cleared)
+        values = dict(zip(_ORDER, (hit, clear, hit / alarm, miss / clear), strict=False))
+        if prevalence is not None:
+            ill = (found + missed) / cells.sum(axis=0) if prevalence == COHORT else prevalence
+            values["ppv"] = ill * hit / (ill * hit + (1 - ill) * alarm)
+            values["npv"] = (1 - ill) * clear / ((1 - ill) * clear + ill * miss)
+            values["accuracy"] = ill * hit + (1 - ill) * clear
+        return values | {"diagnostic_odds_ratio": found * cleared / (false * missed)}
+
+
 @dataclass(frozen=True)
 class Counted:
     """Intervals for shares of counted subjects.
@@ -107,6 +122,11 @@ class Counted:
     def proportion(self, shares: Floats, n: Floats | int) -> Measure:
         limits_of = clopper_pearson if self.classical else wilson
         return np.array([shares, *limits_of(shares, n, self.level)])
+
+    def estimate(self, label: str, count: int, n: int) -> Estimate:
+        value, lower, upper = defined(self._share(np.array(count), np.array(n - count)))
+        method = self.methods["sensitivity"]
+        return Estimate(label, value, lower, upper, level=self.level, method=method)
 
     def _share(self, right: Floats, wrong: Floats) -> Measure:
         """Undefined where there is nobody to count."""

@@ -9,6 +9,7 @@ from rocdesk.arrays import Floats
 from rocdesk.models.intervals import scaled_score
 from rocdesk.models.intervals.binomial import wilson
 from rocdesk.models.intervals.scaled_score import Design
+from rocdesk.models.yes_no.scores import Paired
 
 MOST_SUBJECTS = 1_000_000
 
@@ -55,6 +56,23 @@ def proportion_power(share: float, null: float, n: Floats, tail: float) -> Float
     for _ in range(2):
         count += bdtrc(count, sizes, null) > tail
     return bdtrc(count, sizes, share)
+
+
+def most_correlation(first: float, second: float) -> float:
+    """That two yes/no results with these chances can have."""
+    low, high = sorted((first, second))
+    return float(np.sqrt(low * (1 - high) / (high * (1 - low))))
+
+
+def paired_power(
+    shares: tuple[float, float], correlation: float, margin: float, n: Floats, tail: float
+) -> Floats:
+    """Of the score test that the first share exceeds the second less `margin` (Nam, 1997)."""
+    (first, second), gap = shares, shares[0] - shares[1]
+    both = first * second + correlation * np.sqrt(first * (1 - first) * second * (1 - second))
+    expected = Paired(both, first - both, second - both, 1)
+    actual = expected.first + expected.second - gap**2
+    return _normal_power(gap + margin, expected.variance_at(-margin) / n, actual / n, tail)
 
 
 def proportion_width(share: float, n: Floats, level: float) -> Floats:

@@ -46,7 +46,7 @@ RECORDS = {
     "Result": _record(
         tree.Result,
         "title summary estimates headline sections warnings details methods findings draws "
-        "unshown crosstabs analysis coding n options seconds version method_sentences "
+        "unshown crosstabs branches analysis coding n options seconds version method_sentences "
         "finding_sentences vocabulary",
     ),
     "Estimate": _record(
@@ -56,6 +56,7 @@ RECORDS = {
     ),
     "Vocabulary": _record(Vocabulary, "controls cases condition digits percent labels units"),
     "Crosstab": _record(tree.Crosstab, "rule found false cases controls"),
+    "Branch": _record(tree.Branch, "text count parts"),
     "Section": _record(tree.Section, "title blocks group n verdict"),
     "Note": _record(tree.Note, "text suggestion is_offer"),
     "Suggestion": _record(tree.Suggestion, "label options analysis"),

@@ -46,7 +46,7 @@ _CHANGED = "Not known: the data or options have changed since this result was co
 def analysed(n: Mapping[str, int]) -> int | None:
     """How many a result's counts add up to."""
     groups = next((each for each in _GROUPS if n.keys() >= set(each)), None)
-    return None if groups is None else sum(n[key] for key in groups)
+    return None if groups is None else sum(n.get(key, 0) for key in (*groups, "not_verified"))
 
 
 def fingerprint(table: data.Table, names: list[str]) -> str:

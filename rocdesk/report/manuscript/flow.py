@@ -16,7 +16,7 @@ from rocdesk.project.model import Project
 from rocdesk.report.content.provenance import analysed
 from rocdesk.results import vocabulary
 from rocdesk.results.figures import GUIDE, Axis, Figure, Line, Look, Mark, Text
-from rocdesk.results.tree import Crosstab, Result
+from rocdesk.results.tree import Branch, Crosstab, Result
 
 # The diagram is laid out in millimetres, for type of 8 points, and is printed at this width.
 WIDTH_MM = 150.0
@@ -90,7 +90,11 @@ def _source(project: Project) -> tuple[Entry, Result] | None:
         if entry.result and entry.dataset is not None and analysed(entry.result.n)
     ]
     found.sort(
-        key=lambda x: (x[0] not in ticked, not x[2].crosstabs, x[1].analysis.name == "describe")
+        key=lambda x: (
+            x[0] not in ticked,
+            not (x[2].crosstabs or x[2].branches),
+            x[1].analysis.name == "describe",
+        )
     )
     return found[0][1:] if found else None
 
@@ -100,7 +104,9 @@ def _missing(entry: Entry, result: Result) -> str:
     usual = {x for role in ("marker", "status") for x in as_tuple(entry.values.get(role))}
     others = (x for x in entry.analysis.columns(entry.values, False) if x not in usual)
     names = [result.vocabulary.labels.get(name, name) for name in others]
-    text = f"Missing {series(['test result', 'reference standard', *names], 'or')}"
+    needs_status = "status" in result.options and "not_verified" not in result.n
+    needed = ["test result", *(["reference standard"] if needs_status else []), *names]
+    text = f"Missing {series(needed, 'or')}"
     is_split = result.options.get("split_by")
     return f"{text}, or in a group too small to analyse" if is_split and result.warnings else text
 
@@ -159,12 +165,6 @@ def _draw_steps(sheet: _Sheet, steps: Sequence[Box]) -> None:
         excluded = []
 
 
-def _groups() -> tuple[str, str]:
-    """The names of the cases and of the controls."""
-    words = vocabulary.current()
-    return words.cases or "Target condition present", words.controls or "Target condition absent"
-
-
 def _draw_one_test(sheet: _Sheet, table: Crosstab) -> None:
     """As in STARD's own diagram: by the index test, and then by the reference standard."""
     positive = table.found, table.false
@@ -177,7 +177,7 @@ def _draw_one_test(sheet: _Sheet, table: Crosstab) -> None:
     feet = sheet.fork(_STEM, sheet.depth, list(zip(middles, texts, strict=True)), 48)
     for middle, foot, counts in zip(middles, feet, (positive, negative), strict=True):
         sheet.line((middle, foot), (middle, max(feet)))
-        pairs = zip((middle - 17, middle + 17), _groups(), counts, strict=True)
+        pairs = zip((middle - 17, middle + 17), vocabulary.stard_groups(), counts, strict=True)
         sheet.fork(middle, max(feet), [(x, [name, f"({_n(n)})"]) for x, name, n in pairs], 31)
 
 
@@ -186,7 +186,8 @@ def _draw_groups(sheet: _Sheet, result: Result) -> None:
     tables, sizes = result.crosstabs, (result.n["cases"], result.n["controls"])
     middles = _STEM - 34, _STEM + 34
     boxes = [
-        (x, [f"{name} ({_n(n)})"]) for x, name, n in zip(middles, _groups(), sizes, strict=True)
+        (x, [f"{name} ({_n(n)})"])
+        for x, name, n in zip(middles, vocabulary.stard_groups(), sizes, strict=True)
     ]
     feet = sheet.fork(_STEM, sheet.depth, boxes, 62)
     counts = [(x.found, x.cases) for x in tables], [(x.false, x.controls) for x in tables]
@@ -196,13 +197,23 @@ def _draw_groups(sheet: _Sheet, result: Result) -> None:
         sheet.box(middle, max(feet) + _GAP, 62, ["Index tests positive", *texts])
 
 
-def _draw_sets(sheet: _Sheet, result: Result) -> None:
-    boxes = []
-    for middle, name in zip((_STEM - 34, _STEM + 34), SETS, strict=True):
+def _sets(result: Result) -> Iterator[Branch]:
+    for name in SETS:
         sizes = result.n[f"{name}_cases"], result.n[f"{name}_controls"]
-        texts = [f"{group} ({_n(n)})" for group, n in zip(_groups(), sizes, strict=True)]
-        boxes.append((middle, [f"{name.capitalize()} set ({_n(sum(sizes))})", *texts]))
-    sheet.fork(_STEM, sheet.depth, boxes, 62)
+        parts = dict(zip(vocabulary.stard_groups(), sizes, strict=True))
+        yield Branch(f"{name.capitalize()} set", sum(sizes), parts)
+
+
+def _draw_branches(sheet: _Sheet, branches: Sequence[Branch]) -> None:
+    step, width = (68, 62) if len(branches) < 3 else (50, 48)
+    boxes = [
+        (
+            _STEM + step * (place - (len(branches) - 1) / 2),
+            [f"{text} ({_n(n)})" for text, n in ((each.text, each.count), *each.parts.items())],
+        )
+        for place, each in enumerate(branches)
+    ]
+    sheet.fork(_STEM, sheet.depth, boxes, width)
 
 
 def diagram(project: Project) -> Diagram | None:
@@ -215,7 +226,9 @@ def diagram(project: Project) -> Diagram | None:
     unforked = sheet.depth
     with vocabulary.using(result.vocabulary):
         if "validation_cases" in result.n:
-            _draw_sets(sheet, result)
+            _draw_branches(sheet, list(_sets(result)))
+        elif result.branches:
+            _draw_branches(sheet, result.branches)
         elif len(result.crosstabs) == 1:
             _draw_one_test(sheet, result.crosstabs[0])
         elif {"cases", "controls"} <= result.n.keys():

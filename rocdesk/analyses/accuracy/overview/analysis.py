@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from rocdesk.analyses.accuracy.overview import frozen, tables, text
+from rocdesk.analyses.accuracy.overview import corrected, frozen, tables, text
 from rocdesk.analyses.accuracy.overview.findings import Finding, Subgroups, finding, subgroups
 from rocdesk.analyses.accuracy.overview.options import Options, Study, prepare, unused
 from rocdesk.analyses.framework.analysis import Analysis
@@ -175,5 +175,6 @@ ANALYSIS = Analysis(
     is_quick=is_quick,
     needs_kernels=lambda options: source.needs_kernels(options) or options.bayesian_weights,
     unused=unused,
-    main=("accuracy", "subgroups", "validation"),
+    main=("accuracy", "areas", "subgroups", "validation"),
+    correction=corrected.CORRECTION,
 )

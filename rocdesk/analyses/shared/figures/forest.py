@@ -36,7 +36,7 @@ def forest(
     y_axis = Axis("", (heights[0], heights[1]), categories=[name for name, _ in shown])
     if len(shown) < len(rows):
         caption += f" The first {len(shown)} of {len(rows):,} are shown."
-    caption = f"Each with its {formats.interval_name(shown[0][1])}. {caption}"
+    caption = f"Each with its {formats.interval_name(shown[0][1])}. {caption}".strip()
     return Figure(key, title, x, y_axis, summaries(marks), caption)
 
 

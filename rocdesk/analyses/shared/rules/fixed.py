@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from rocdesk.analyses.shared.by_name import by_name
 from rocdesk.data.table.named_values import score_of
-from rocdesk.data.table.table import Table, find_name
+from rocdesk.data.table.table import Table
 from rocdesk.errors import InputError
 from rocdesk.options import Option, option
 
@@ -24,7 +25,6 @@ def fixed_cutoffs_option(group: str = "") -> Any:
 
 
 def fixed_cutoffs(table: Table, names: Sequence[str], texts: Sequence[str]) -> dict[str, float]:
-    fixed: dict[str, float] = {}
     for text in texts:
         name, _, value = (part.strip() for part in text.rpartition("="))
         if name.endswith(("<", ">")) or (not name and any(sign in value for sign in "<>≤≥")):
@@ -32,13 +32,8 @@ def fixed_cutoffs(table: Table, names: Sequence[str], texts: Sequence[str]) -> d
                 f"Write the cut-off “{text}” (--cutoff) as a marker, =, and a value. The marker's "
                 "direction says which side of it is positive."
             )
-        if not name and len(names) > 1:
-            raise InputError(
-                f"Say which marker the cut-off “{text}” (--cutoff) is for, as in {names[0]}={text}."
-            )
-        name = find_name("This analysis", names, name or names[0], "marker")
-        if name in fixed or not value:
-            raise InputError(f"Give “{name}” one fixed cut-off (--cutoff), or none.")
+    fixed = {}
+    for name, value in by_name(texts, names, "fixed cut-off (--cutoff)", "marker", False).items():
         column = table.whole_column(name)
         fixed[name] = score_of(column, value) if column.kind == "ordered" else _NUMBER.parse(value)
     return fixed

@@ -1,7 +1,8 @@
 """Tables of yes-or-no rules: one rule's counts and measures, and every cut-off's."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,7 +14,13 @@ from rocdesk.analyses.shared.rules.wording import (
     limits_text,
     looser_of,
 )
-from rocdesk.analyses.shared.tables import by_columns, by_label, estimates_table, long_table
+from rocdesk.analyses.shared.tables import (
+    by_columns,
+    by_label,
+    estimates_table,
+    long_table,
+    with_methods,
+)
 from rocdesk.arrays import Floats, defined
 from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.models.decisions.rules import Rules, positives
@@ -128,16 +135,49 @@ def measures_table(title: str, estimates: Mapping[str, Estimate], note: str) -> 
     return estimates_table(by_label(estimates), note, title, styles)
 
 
-def counts_table(found: int, false: int, cases: int, controls: int) -> Table:
-    counts = {
-        "Positive": (found, false),
-        "Negative": (cases - found, controls - false),
-        "Total": (cases, controls),
-    }
-    rows: list[list[Cell]] = [
-        [name, *(Number(n, "count") for n in (*pair, sum(pair)))] for name, pair in counts.items()
+def rate_headline(rate: Estimate) -> Estimate:
+    """A headline is otherwise written as a proportion, even where rates are in per cent."""
+    if not vocabulary.current().percent:
+        return rate
+    limits = formats.cell(Interval(rate.lower, rate.upper, "rate"))
+    text = f"{rate.label} {formats.rate(rate.estimate or 0)}"
+    return replace(rate, text=text, limits_text=f"{formats.interval_name(rate)} {limits}")
+
+
+def side_by_side(
+    title: str, columns: Mapping[str, Mapping[str, Estimate]], note: str, key: str
+) -> Table:
+    """The `MEASURES` of several rules, a column each."""
+    names = [name for name in MEASURES if any(name in own for own in columns.values())]
+    rows = [
+        [
+            MEASURES[x][0],
+            *(formats.with_interval(own[x], style=MEASURES[x][2]) for own in columns.values()),
+        ]
+        for x in names
     ]
-    return Table("Subjects in this sample", ["Test", *vocabulary.groups()[::-1], "Total"], rows)
+    shown = [own[name] for name in names for own in columns.values()]
+    title = f"{title}, with {formats.interval_name(shown[0])}s"
+    return Table(title, ["", *columns], rows, with_methods(note, shown), wide=True, key=key)
+
+
+def crossed(
+    title: str, corner: str, counts: Mapping[str, Iterable[int]], columns: Sequence[str]
+) -> Table:
+    """Counts by the name of their row, with totals."""
+    cells = np.array([list(row) for row in counts.values()])
+    rows: list[list[Cell]] = [
+        [name, *(Number(n, "count") for n in (*row, sum(row)))]
+        for name, row in zip(
+            [*counts, "Total"], [*cells.tolist(), cells.sum(axis=0).tolist()], strict=True
+        )
+    ]
+    return Table(title, [corner, *columns, "Total"], rows)
+
+
+def counts_table(found: int, false: int, cases: int, controls: int) -> Table:
+    counts = {"Positive": (found, false), "Negative": (cases - found, controls - false)}
+    return crossed("Subjects in this sample", "Test", counts, vocabulary.groups()[::-1])
 
 
 def every_cutoff(rules: Rules, prevalence: Prevalence, level: float) -> Table:

@@ -1,4 +1,4 @@
-"""The band of a ROC curve whose rows are clustered. It is rocdesk's own."""
+"""The band of a ROC curve whose rows are clustered or weighted. It is rocdesk's own."""
 
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from rocdesk.models.intervals.credible import limits
 
 
 def widened(roc: Roc, heights: Floats, level: float) -> Roc:
-    """The band for independent rows, stretched to the cluster bootstrap's where that is wider.
+    """The band for independent rows, stretched to the bootstrap's where that is wider.
 
     The bootstrap's alone has no width where the curve is level at 1.
     """

@@ -1,0 +1,1 @@
+"""Two yes/no tests against a reference standard."""

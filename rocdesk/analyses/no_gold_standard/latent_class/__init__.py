@@ -1,0 +1,1 @@
+"""Several yes/no tests, of which none is a gold standard."""

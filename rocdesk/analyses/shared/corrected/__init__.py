@@ -1,0 +1,1 @@
+"""Results that are corrected for subjects whose status was not verified."""

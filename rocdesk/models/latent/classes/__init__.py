@@ -1,0 +1,1 @@
+"""Two latent classes behind several yes/no tests."""

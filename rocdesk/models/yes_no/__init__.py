@@ -1,0 +1,1 @@
+"""Tests that are positive or negative: comparing two, and how far two agree."""
