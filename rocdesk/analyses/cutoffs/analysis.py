@@ -117,6 +117,6 @@ ANALYSIS = Analysis(
     is_quick=source.is_quick,
     needs_kernels=source.needs_kernels,
     explore=explorer.explore,
-    main=("rule", "accuracy", "Accuracy of the rules"),
+    main=("rule", "Accuracy of the rules"),
     correction=corrected.CORRECTION,
 )

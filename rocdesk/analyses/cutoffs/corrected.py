@@ -19,7 +19,7 @@ def run(sample: PartlyVerified[TwoGroups], options: Options, progress: Progress)
         tag_of(x): marker.fixed(x, options, x in options.cutoff) for x in options.given_cutoffs
     }
     rules = given | {f"[{name}]": rule for name, rule in marker.chosen(options).items()}
-    result, _ = curves.result_of(sample, [marker], list(rules.values()), options)
+    result, _ = curves.result_of(sample, [marker], list(rules.values()), options, "rule")
     tagged = {"": rules["[youden]"]} | rules
     estimates = {
         x + tag: each for tag, rule in tagged.items() for x, each in rule.estimates.items()

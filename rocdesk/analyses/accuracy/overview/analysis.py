@@ -175,6 +175,6 @@ ANALYSIS = Analysis(
     is_quick=is_quick,
     needs_kernels=lambda options: source.needs_kernels(options) or options.bayesian_weights,
     unused=unused,
-    main=("accuracy", "areas", "subgroups", "validation"),
+    main=("accuracy", "subgroups", "validation"),
     correction=corrected.CORRECTION,
 )

@@ -140,7 +140,7 @@ def _areas_table(markers: Sequence[Marker], areas: Sequence[Estimate]) -> Table:
     return Table(title, columns, rows, with_methods(common.NOTE, areas), wide=True, key="areas")
 
 
-def _rules_table(rules: Sequence[Rule], prevalence: Prevalence) -> Table:
+def _rules_table(rules: Sequence[Rule], prevalence: Prevalence, key: str) -> Table:
     names = [x for x in rules[0].estimates if x != "cutoff" and x not in rule_tables.OVERALL]
     rows: list[list[Cell]] = [
         [
@@ -159,7 +159,7 @@ def _rules_table(rules: Sequence[Rule], prevalence: Prevalence) -> Table:
     )
     title = f"Corrected accuracy at the cut-offs, with {formats.interval_name(shown[0])}s"
     columns = ["Cut-off", "Positive if", *(rule_tables.MEASURES[name][1] for name in names)]
-    return Table(title, columns, rows, with_methods(note, shown), wide=True, key="accuracy")
+    return Table(title, columns, rows, with_methods(note, shown), wide=True, key=key)
 
 
 def _rule_findings(rule: Rule) -> str:
@@ -169,17 +169,22 @@ def _rule_findings(rule: Rule) -> str:
 
 
 def result_of(
-    sample: PartlyVerified[Any], markers: Sequence[Marker], rules: Sequence[Rule], options: Any
+    sample: PartlyVerified[Any],
+    markers: Sequence[Marker],
+    rules: Sequence[Rule],
+    options: Any,
+    key: str = "accuracy",
 ) -> tuple[Result, list[Estimate]]:
     """The result, which lacks its estimates and headline; and the areas.
 
-    There is a rule for each marker, or any number for one, of which the first is reported.
+    There is a rule for each marker, or any number for one, of which the first is reported. A
+    manuscript finds their table by its `key`.
     """
     areas = [replace(each.fit.area(), label="Corrected AUC") for each in markers]
     labels = [each.verified.marker_label for each in markers]
     reported, prevalence = rules[: len(markers)], options.predictive if rules else None
     blocks: list[Block] = [_figure(markers, areas, reported), _areas_table(markers, areas)]
-    blocks += [_rules_table(rules, prevalence)] if rules else []
+    blocks += [_rules_table(rules, prevalence, key)] if rules else []
     told = [
         f"The corrected AUC of {label} was {text}."
         for label, text in zip(labels, writeup.in_turn(areas), strict=True)
