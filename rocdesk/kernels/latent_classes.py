@@ -19,6 +19,8 @@ from rocdesk.kernels.support.special import ndtri
 MOST_CORRELATION = 0.9
 _TINY, _NEARLY_ONE = 1e-300, 1 - 1e-15
 _ACCEPTED = 0.25
+# Of the t distribution of leaps, whose tails are thus heavier than the posterior's.
+_FREEDOM = 8
 # The random effect is summed out by the trapezoidal rule, which suits a normal weight.
 _NODES = 40
 _EFFECTS = np.linspace(-5, 5, _NODES)
@@ -42,7 +44,8 @@ class Model(NamedTuple):
 @helper
 def _share(angle: float) -> tuple[float, float]:
     """And the rest, which is exact where it is small."""
-    return math.sin(angle) ** 2, math.cos(angle) ** 2
+    small = math.sin(min(abs(angle), abs(math.pi / 2 - angle))) ** 2
+    return (small, 1 - small) if angle < math.pi / 4 else (1 - small, small)
 
 
 @helper
@@ -151,43 +154,63 @@ def class_chances(points: Floats, model: Model) -> Floats:
     return found
 
 
+class Walker(NamedTuple):
+    """A chain is at `centre + place @ root`, so that `place` is roughly standard normal.
+
+    `tuning` holds the walk's step size, the rate at which that adapts, and the leaps accepted.
+    """
+
+    place: Floats
+    centre: Floats
+    root: Floats
+    tuning: Floats
+
+
+@helper
+def _locate(place: Floats, walker: Walker, point: Floats) -> float:
+    """Fills `point`, and returns the log density with which a leap would land there."""
+    squares = 0.0
+    for i in range(point.size):
+        point[i] = walker.centre[i]
+        for axis in range(point.size):
+            point[i] += place[axis] * walker.root[axis, i]
+        squares += place[i] ** 2
+    return -(_FREEDOM + point.size) / 2 * math.log1p(squares / _FREEDOM)
+
+
 @kernel
 def sweeps(
-    point: Floats,
-    model: Model,
-    root: Floats,
-    tuning: Floats,
-    rng: Generator,
-    count: int,
-    steps: int,
+    walker: Walker, model: Model, rng: Generator, count: int, leaps: int, steps: int
 ) -> Floats:
-    """Moves `point`, and returns it after each `steps` of a random walk shaped by `root`.
-
-    `tuning` holds the step's size, and the rate at which that adapts.
-    """
-    results = _scratch(model)
-    found, visited = np.empty((2, model.patterns.shape[0])), np.empty((count, point.size))
-    tried = np.empty(point.size)
+    """The point after each sweep: independence proposals (Tierney, 1994), then a random walk."""
+    place, tuning, results = walker.place, walker.tuning, _scratch(model)
+    found, visited = np.empty((2, model.patterns.shape[0])), np.empty((count, place.size))
+    tried, point = np.empty(place.size), np.empty(place.size)
+    landing = _locate(place, walker, point)
     height = _log_prior(point, model) + _log_likelihood(point, model, results, found)
     for sweep in range(count):
-        for _ in range(steps):
-            # Steps of many lengths serve both the narrow and the wide parts of a curved ridge.
-            size = tuning[0] * math.exp(rng.standard_normal() / 2)
-            for place in range(point.size):
-                tried[place] = point[place]
-            for axis in range(point.size):
-                push = size * rng.standard_normal()
-                for place in range(point.size):
-                    tried[place] += push * root[axis, place]
-            other = _log_prior(tried, model)
+        for move in range(leaps + steps):
+            is_step = move >= leaps
+            if is_step:
+                # Steps of many lengths serve both the narrow and the wide parts of a curved ridge.
+                size = tuning[0] * math.exp(rng.standard_normal() / 2)
+            else:
+                size = math.sqrt(_FREEDOM / (2 * rng.standard_gamma(_FREEDOM / 2)))
+            for axis in range(place.size):
+                tried[axis] = is_step * place[axis] + size * rng.standard_normal()
+            other_landing = _locate(tried, walker, point)
+            other = _log_prior(point, model)
             if other > -math.inf:
-                other += _log_likelihood(tried, model, results, found)
-            is_accepted = other - height > math.log(rng.random() + _TINY)
+                other += _log_likelihood(point, model, results, found)
+            gain = other - height - (1 - is_step) * (other_landing - landing)
+            is_accepted = gain > -rng.standard_exponential()
             if is_accepted:
-                height = other
-                for place in range(point.size):
-                    point[place] = tried[place]
-            tuning[0] *= 1 + tuning[1] * (is_accepted - _ACCEPTED)
-        for place in range(point.size):
-            visited[sweep, place] = point[place]
+                height, landing = other, other_landing
+                for axis in range(place.size):
+                    place[axis] = tried[axis]
+            if is_step:
+                tuning[0] *= 1 + tuning[1] * (is_accepted - _ACCEPTED)
+            else:
+                tuning[2] += is_accepted
+        _locate(place, walker, visited[sweep])
     return visited

@@ -8,7 +8,7 @@ from scipy import integrate, special, stats
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.data.table.table import Table
 from rocdesk.errors import InputError
-from rocdesk.kernels.latent_classes import class_chances, sweeps
+from rocdesk.kernels.latent_classes import Walker, class_chances, sweeps
 from rocdesk.models.latent.classes import posterior
 from rocdesk.models.latent.classes.design import Design, all_patterns
 from rocdesk.models.mcmc.diagnostics import convergence
@@ -147,10 +147,11 @@ def joint_scores(correlations, assumed=None, count=6000):
     rng, design = np.random.default_rng(3), small_design(correlations)
     prior, visited = posterior.prior_draws(design, 40_000, 1), []
     point, root = np.full(len(prior), 1.0), 0.15 * np.eye(len(prior))
+    walker = Walker(np.zeros(point.size), point, root, np.array([1.0, 0.0, 0.0]))
     for _ in range(count):
         visited.append(design.values(np.sin(point) ** 2))
         model = replace(assumed or design, counts=simulated(visited[-1], design, rng)).model()
-        sweeps(point, model, root, np.array([1.0, 0.0]), rng, 1, 60)
+        (point,) = sweeps(walker, model, rng, 1, 30, 60)
     centre = prior.mean(axis=1, keepdims=True)
     chain, exact = (np.vstack([x, (x - centre) ** 2]) for x in (np.array(visited).T, prior))
     errors = np.hypot([convergence(each[None]).mcse for each in chain], stats.sem(exact, axis=1))

@@ -65,7 +65,7 @@ def methods(study: Study, run: Run, options: Options) -> str:
         _priors(study),
         "Identifiability was checked by the rank of the model's Jacobian (Jones et al., 2010), and "
         "fit by the posterior predictive p of the deviance (Gelman et al., 1996).",
-        sampling.methods(run, options, "a random-walk Metropolis sampler", "every parameter"),
+        sampling.methods(run, options, "a Metropolis–Hastings sampler", "every parameter"),
         writeup.credible(options.level, "medians"),
     )
 

@@ -1,18 +1,21 @@
 """Sampling the latent class model, and its highest likelihood."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.random import Generator
 
 from rocdesk.arrays import Floats
-from rocdesk.kernels.latent_classes import heights, sweeps
+from rocdesk.kernels.latent_classes import Walker, heights, sweeps
 from rocdesk.models.latent.classes.design import Design
 from rocdesk.models.mcmc.driver import Sampled, Schedule, Watch, generators, run_chains, unwatched
 from rocdesk.task import Progress
 
 _MARGIN, _STEP, _STARTS = 1e-4, 1e-6, 4
-_STEPS_PER_PARAMETER = 6
+# A sweep has as many steps as leaps, and enough leaps that this many are accepted. Dependence
+# bends the posterior too far for leaps, so it gets the most steps instead.
+_ACCEPTED_LEAPS, _FIRST_LEAPS, _MOST_STEPS_PER_PARAMETER = 2, 4, 6
 _WINDOW_ENDS = (0.15, 0.4, 0.8)
 _ADAPTING, _OLD_DRAWS = 0.01, 10
 _STORED = 2000
@@ -66,22 +69,37 @@ class Chain:
 
     def __init__(self, design: Design, top: Floats, burn_in: int, rng: Generator) -> None:
         self.design, self.model, self._rng = design, design.model(), rng
-        self._shape(_covariance(design, top))
-        near = top + rng.standard_normal(top.size) @ self._root
-        self.point = np.arcsin(np.abs(np.sin(near)))  # folded back at the bounds
-        if not np.isfinite(heights(self.point[None], self.model)).all():
-            self.point = top.copy()
-        self._tuning = np.array([2 / np.sqrt(top.size), 0.0])
+        root = np.linalg.cholesky(_covariance(design, top)).T
+        near = top + rng.standard_normal(top.size) @ root
+        start = np.arcsin(np.abs(np.sin(near)))  # folded back at the bounds
+        if not np.isfinite(heights(start[None], self.model)).all():
+            start = top
+        self._tuning = np.array([2 / np.sqrt(top.size), 0.0, 0.0])
+        self._most_steps = _MOST_STEPS_PER_PARAMETER * top.size
+        self._leaps = 0 if design.correlations else _FIRST_LEAPS
+        self._place(start, top, root)
         self._ends = {round(share * burn_in) for share in _WINDOW_ENDS}
         self._visited = np.empty((0, top.size))
-        self._burnt = 0
+        self._burnt = self._leapt = 0
 
-    def _shape(self, covariance: Floats) -> None:
-        self._root = np.ascontiguousarray(np.linalg.cholesky(covariance).T)
+    def _place(self, point: Floats, centre: Floats, root: Floats) -> None:
+        place = np.linalg.solve(root.T, point - centre)
+        self._walker = Walker(place, centre, np.ascontiguousarray(root), self._tuning)
 
     def _visit(self, count: int, rate: float) -> Floats:
-        self._tuning[1], steps = rate, _STEPS_PER_PARAMETER * self.point.size
-        return sweeps(self.point, self.model, self._root, self._tuning, self._rng, count, steps)
+        self._tuning[1], steps = rate, self._leaps or self._most_steps
+        self._leapt += count * self._leaps
+        return sweeps(self._walker, self.model, self._rng, count, self._leaps, steps)
+
+    def _learn(self) -> None:
+        """The shape from all points so far, and the number of leaps from those since it last did."""
+        centre, root = self._visited.mean(axis=0), self._walker.root
+        centred = self._visited - centre
+        squares = (centred.T @ centred + _OLD_DRAWS * root.T @ root) / (len(centred) + _OLD_DRAWS)
+        self._place(self._visited[-1], centre, np.linalg.cholesky(squares).T)
+        needed = math.ceil(_ACCEPTED_LEAPS * self._leapt / max(self._tuning[2], 1))
+        self._leaps = min(needed, self._most_steps)
+        self._tuning[2] = self._leapt = 0
 
     def burn(self, sweeps: int) -> None:
         last = self._burnt + sweeps
@@ -89,9 +107,7 @@ class Chain:
             self._visited = np.vstack([self._visited, self._visit(end - self._burnt, _ADAPTING)])
             self._burnt = end
             if end in self._ends:
-                centred = self._visited - self._visited.mean(axis=0)
-                squares = centred.T @ centred + _OLD_DRAWS * self._root.T @ self._root
-                self._shape(squares / (len(centred) + _OLD_DRAWS))
+                self._learn()
             elif end > max(self._ends):
                 self._visited = self._visited[:0]
 
