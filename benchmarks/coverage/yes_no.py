@@ -75,10 +75,12 @@ def study(sensitivities, specificities, correlation, cases, controls, rng):
 
 def compare(sets):
     rates = [((0.8, 0.7), (0.75, 0.85)), ((0.98, 0.9), (0.9, 0.98)), ((0.98, 0.98), (0.98, 0.98))]
-    for size, (hits, clears), design in product(SIZES, rates, (0.0, 0.7, "unpaired")):
+    designs = [(0.0, 0.5), (0.7, 0.5), ("unpaired", 0.5), (0.7, 0.01)]
+    for size, (hits, clears), (design, ill) in product(SIZES, rates, designs):
         hits, clears = np.array(hits), np.array(clears)
         values = {"sensitivity": hits, "specificity": clears}
-        values |= {"ppv": hits / (hits + 1 - clears), "npv": clears / (clears + 1 - hits)}
+        values["ppv"] = ill * hits / (ill * hits + (1 - ill) * (1 - clears))
+        values["npv"] = (1 - ill) * clears / ((1 - ill) * clears + ill * (1 - hits))
         truth = {f"{name}_difference": x[0] - x[1] for name, x in values.items()}
         values |= {"lr_positive": hits / (1 - clears), "lr_negative": (1 - hits) / clears}
         truth |= {f"{name}_ratio": x[0] / x[1] for name, x in values.items() if "pv" not in name}
@@ -89,8 +91,10 @@ def compare(sets):
             first, second = (study(hits, clears, 0, size, size, rng) for _ in range(2))
             return pd.concat([first.drop(columns="b"), second.drop(columns="a")], ignore_index=True)
 
-        options = {"marker": ["a", "b"], "status": "status", "prevalence": 0.5}
-        row(f"{size} {hits} {clears} {design}", sets, "compare-yes-no", draw, truth, **options)
+        options = {"marker": ["a", "b"], "status": "status", "prevalence": ill}
+        row(
+            f"{size} {hits} {clears} {design} {ill}", sets, "compare-yes-no", draw, truth, **options
+        )
 
 
 def agreement(sets):
@@ -108,6 +112,7 @@ def agreement(sets):
         ([1], 0.9),
         ([-0.7, 0, 0.7], 0.5),
         ([-0.7, 0, 0.7], 0.98),
+        (list(np.linspace(-1.3, 1.3, 9)), 0.97),
     ]
     for size, (cuts, correlation) in product(SIZES, shapes):
         shares = table(cuts, correlation)
@@ -124,7 +129,14 @@ def agreement(sets):
             return pd.DataFrame({"a": cells // len(shares), "b": cells % len(shares)})
 
         options = {"marker": ["a", "b"], "scale": "ratings" if cuts[1:] else "yes-no"}
-        row(f"{2 * size} {cuts} {correlation}", sets, "agreement", draw, truth, **options)
+        row(
+            f"{2 * size} {len(shares)} {cuts[0]} {correlation}",
+            sets,
+            "agreement",
+            draw,
+            truth,
+            **options,
+        )
 
 
 def hidden(frame, chances, rng):

@@ -61,7 +61,7 @@ Method = Literal[
     "paired-score",
     "unpaired-score",
     "mover-scores",
-    "half-added",
+    "mover-predictive",
     "kappa-dirichlet",
     "kappa-wald",
     "melded",

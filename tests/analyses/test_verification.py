@@ -8,10 +8,12 @@ from hypothesis import strategies as st
 from scipy import special, stats
 
 from rocdesk.analyses.registry import ANALYSES
-from rocdesk.data.samples.partly_verified import METHODS, MOST_STEPS
+from rocdesk.data.samples.partly_verified.predictors import MOST_STEPS
+from rocdesk.data.samples.partly_verified.sample import METHODS
 from rocdesk.data.table.table import Table
 from rocdesk.errors import InputError
 from rocdesk.models.verification.dependence import dependence_p
+from rocdesk.models.verification.masses import Cells
 from rocdesk.results import formats
 from tests.analyses.test_interval_names import check_methods_are_named
 from tests.analyses.test_writeups import check_prose
@@ -164,6 +166,68 @@ def test_a_status_that_is_left_out_is_a_class_of_its_own():
     )
 
 
+def coded(frame, word):
+    return frame.assign(status=frame.status.map({0: "no", 1: "yes"}).fillna(word))
+
+
+@pytest.mark.parametrize("word", ["not done", "ND", "Unverified", "no biopsy"])
+def test_a_status_in_words_for_not_done_is_a_missing_one(word):
+    found = run("empirical", coded(study(), word), positive="yes", negative="no")
+    assert found.estimates == run("empirical", study()).estimates
+
+
+def test_a_value_that_was_put_in_a_class_stays_there():
+    frame = coded(study(), "ND")
+    found = run("empirical", frame, positive="yes", negative=["no", "ND"])
+    assert found.n["controls"] == (frame.status != "yes").sum()
+
+
+@pytest.mark.parametrize("weight", [10, 200])
+def test_sampling_by_status_leaves_the_accuracy_and_its_limits_as_they_are(weight):
+    """Each rate is within one class, where all weigh the same."""
+    frame = study().dropna()
+    plain = run("accuracy", frame, cutoff="2").estimates
+    frame["weight"] = np.where(frame.status, 1, weight)
+    found = run("accuracy", frame, cutoff="2", sampling_weight="weight").estimates
+    for name in ("auc[marker]", "sensitivity[marker]", "specificity[marker]"):
+        assert numbers(found[name]) == pytest.approx(numbers(plain[name]), abs=0.01)
+
+
+def test_a_threshold_for_verification_gives_the_weights_of_the_design():
+    """All above it were verified, and a tenth of the rest. A spline gave one of them a million."""
+    rng = np.random.default_rng(19)
+    status = rng.random(10_000) < 0.03
+    marker = (rng.normal(size=status.size) + 1.5 * status).round(1)
+    is_verified = rng.random(status.size) < np.where(marker > 1.25, 1, 0.1)
+    table = table_with(marker=marker, status=np.where(is_verified, status, np.nan))
+    sample = ANALYSES["empirical"].job(table, {"marker": "marker", "status": "status"}).sample
+    cells = Cells(sample, "doubly-robust")
+    weights = cells.inverse_chances(cells.counts[None])[0, cells.is_verified]
+    is_high = marker[cells.first][cells.is_verified] > 1.25
+    assert weights[is_high] == pytest.approx(1, abs=0.01)
+    # The verified below it stand for everyone below it, and none for twice their share.
+    counts = cells.counts[cells.is_verified]
+    assert (weights * counts)[~is_high].sum() == pytest.approx((marker < 1.25).sum(), rel=0.01)
+    assert weights.max() < 20
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "words"),
+    [
+        ("accuracy", {"marker": ["marker", "other"], "direction": "lower"}, "Check its direction"),
+        ("surface", {"direction": "lower"}, "change the direction"),
+        ("yes-no", {"test_positive": "0"}, "Check which result"),
+    ],
+)
+def test_a_corrected_test_that_runs_backwards_says_so(name, values, words):
+    frame = study()
+    if name == "yes-no":
+        frame["marker"] = 1 * (frame.marker > 2)
+    if name == "surface":
+        frame["status"] += frame.status * (frame.marker > 5)
+    assert warned(run(name, frame, **values), words)
+
+
 def test_indeterminate_results_are_a_stratum():
     marker = ["pos"] * 10 + ["neg"] * 20 + ["?!"] * 8
     status = [1] * 8 + [0] * 2 + [1] + [0] * 4 + [""] * 15 + [1, 0, 0, 0] + [""] * 4
@@ -181,6 +245,7 @@ def test_indeterminate_results_are_a_stratum():
     [
         ("binormal", {}),
         ("compare", {"marker": ["marker", "other"]}),
+        ("screen", {"marker": []}),
         ("empirical", {"min_specificity": 0.8}),
         ("empirical", {"verification": "ignored"}),
     ],
@@ -188,7 +253,8 @@ def test_indeterminate_results_are_a_stratum():
 def test_an_uncorrected_figure_is_not_presented_as_the_accuracy(name, values):
     result = run(name, study(), **values)
     assert result.title.endswith("in verified subjects only") and warned(result, "are biased")
-    assert formats.headline_of(result)[0].startswith("Verified") and "biased" in result.findings
+    assert not result.headline or formats.headline_of(result)[0].startswith("Verified")
+    assert "biased" in result.findings
     assert all("erified subjects only" in each.note for each in tables(result).values())
 
 
@@ -248,6 +314,36 @@ def test_a_corrected_result_says_how(name):
             "above 0.*row",
         ),
         ("empirical", lambda x: x, {"sampling_weight": "status"}, "two roles"),
+        (
+            "accuracy",
+            lambda x: x.assign(other=x.other.where(x.status.notna())),
+            {"marker": ["marker", "other"]},
+            "“other” is missing in .* depends on “marker”",
+        ),
+        (
+            "accuracy",
+            lambda x: x.assign(status=x.status.where((x.marker > 3) | (x.other > 1.5))).round(1),
+            {"marker": ["marker", "other"]},
+            "Nobody with marker below 3.* and other below 1.",
+        ),
+        (
+            "empirical",
+            lambda x: x.assign(marker=x.age // 10, status=x.status.where(x.age // 10 != 5)),
+            {},
+            "Nobody with marker above 4 and below 6",
+        ),
+        (
+            "yes-no",
+            lambda x: x.assign(marker=x.marker > 2, status=x.status.where(x.marker > 2)),
+            {"sampling_weight": "weight"},
+            "Nobody with marker negative was verified",
+        ),
+        (
+            "empirical",
+            lambda x: x.fillna(9),
+            {"positive": "1", "negative": "0", "verification": "corrected"},
+            "nobody is unverified.*9.*missing code",
+        ),
         (
             "cutoffs",
             lambda x: x,

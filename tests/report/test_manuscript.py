@@ -218,6 +218,27 @@ def test_the_flow_diagram_counts_the_data_and_checks_the_users_boxes():
     assert "leave 500, but “Enrolled” has 418" in warning
 
 
+def test_typed_counts_have_a_flow_diagram():
+    boxes = ("true_positives", "false_positives", "false_negatives", "true_negatives")
+    entry = Entry(None, ANALYSES["two-by-two"], dict(zip(boxes, (40, 7, 10, 93), strict=True)))
+    history = History(Project().with_entry("a", entry))
+    history.record("a", entry.analysis.job(None, entry.values).run())
+    counts = re.findall(r"n = (\d+)", flow_texts(history.project))
+    assert list(map(int, counts)) == [150, 47, 103, 40, 7, 10, 93]
+
+
+def test_a_paper_on_agreement_claims_no_accuracy():
+    values = {"marker": ["bili", "copper"], "cutoff": ["bili=2", "copper=80"]}
+    assert manuscript(project_with({"a": ("agreement", values)})).title.startswith("Agreement of")
+
+
+def test_a_caution_that_opens_the_results_is_not_repeated():
+    dataset = read(shared_path("hepatic_verification.csv")).dataset
+    values = {"marker": "test", "status": "disease", "verification": "ignored"}
+    project = project_with({"a": ("yes-no", values)}, dataset)
+    assert " ".join(paragraphs(project) + paragraphs(project, "warning")).count("are biased") == 1
+
+
 def test_the_supplement_has_the_checklist_and_what_the_paper_leaves_out():
     report = supplement(replace(study(), notes="Private"), Progress())
     checklist, text = next(iter(report.parts)), " ".join(report.texts)

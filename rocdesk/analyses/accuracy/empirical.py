@@ -14,7 +14,7 @@ from rocdesk.analyses.shared.curves.options import replicates_option
 from rocdesk.analyses.shared.pooled import methods
 from rocdesk.analyses.shared.pooled.result import pooled_result
 from rocdesk.analyses.shared.sentences import empirical as empirical_text
-from rocdesk.data.samples.partly_verified import PartlyVerified, VerificationRoles
+from rocdesk.data.samples.partly_verified.sample import PartlyVerified, VerificationRoles
 from rocdesk.data.samples.two_groups import TwoGroups, two_groups
 from rocdesk.models.core.spans import Span
 from rocdesk.models.intervals import wald

@@ -38,7 +38,11 @@ def _estimates(pairs: Pairs, options: Options) -> dict[str, Estimate]:
     overall = estimates["overall_agreement"] = counted.estimate(
         "Overall agreement", counts.trace(), n
     )
-    draws = None if options.classical else kappa.posterior_shares(counts, options.seed)
+    draws = (
+        None
+        if options.classical
+        else kappa.posterior_shares(counts, pairs.is_ordered, options.seed)
+    )
     for power, key in enumerate(_KAPPAS if pairs.is_ordered and len(counts) > 2 else ["kappa"]):
         estimates[key] = replace(kappa.kappa(counts, power, level, draws), label=_KAPPAS[key])
     if pairs.tests:
@@ -78,7 +82,7 @@ def _branches(pairs: Pairs) -> list[Branch]:
         Branch(
             f"{first} {side}",
             sum(row),
-            {f"{second} {x}": n for x, n in zip(sides, row, strict=True)},
+            {f"Of these, {second} {x}": n for x, n in zip(sides, row, strict=True)},
         )
         for side, row in zip(sides, counts.tolist(), strict=True)
     ]
@@ -114,6 +118,12 @@ def run(pairs: Pairs, options: Options, progress: Progress) -> Result:
     ]
     if not (pairs.tests or pairs.is_ordered):
         offer = "For weighted kappa, give both columns an order under Column settings."
+        blocks.append(Note(offer, is_offer=True))
+    if not pairs.tests and len(rows) == 3:
+        offer = (
+            "Positive and negative agreement need two results. If the third is equivocal, count it "
+            "on one side with a computed column, or make it a missing code."
+        )
         blocks.append(Note(offer, is_offer=True))
     summary = f"The two agree in {pairs.counts.trace():,} of {n:,} subjects."
     if pairs.tests:
@@ -151,4 +161,5 @@ ANALYSIS = Analysis(
     prepare=prepare,
     run=run,
     is_quick=lambda pairs, options: True,
+    main=("Agreement", "counts"),
 )

@@ -6,7 +6,7 @@ from rocdesk.analyses.cutoffs.given import tag_of
 from rocdesk.analyses.cutoffs.options import Options
 from rocdesk.analyses.framework.verification import Correction
 from rocdesk.analyses.shared.corrected import common, curves
-from rocdesk.data.samples.partly_verified import PartlyVerified
+from rocdesk.data.samples.partly_verified.sample import PartlyVerified
 from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.results.tree import Result
 from rocdesk.task import Progress

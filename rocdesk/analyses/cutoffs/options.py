@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rocdesk.analyses.shared.rules import optimal
 from rocdesk.analyses.shared.rules.options import CRITERIA
-from rocdesk.data.samples.partly_verified import VerificationRoles
+from rocdesk.data.samples.partly_verified.sample import VerificationRoles
 from rocdesk.data.samples.roles import TwoGroupRoles
 from rocdesk.data.samples.two_groups import TwoGroups, two_groups
 from rocdesk.data.table.table import Table as Data

@@ -18,11 +18,13 @@ from rocdesk.analyses.framework.settings import WORDS, Words
 from rocdesk.analyses.framework.split import SPLIT_BY, Split, split
 from rocdesk.analyses.framework.thinning import kept_draws
 from rocdesk.data.formula.conditions import SUBSET, columns_in, restricted
-from rocdesk.data.samples.partly_verified import partly_verified
+from rocdesk.data.samples.panel import Screen
+from rocdesk.data.samples.partly_verified.sample import partly_verified
 from rocdesk.data.samples.sets import VALIDATE_IN, divided
 from rocdesk.data.samples.two_groups import Sample
 from rocdesk.data.table.named_values import with_categories_as_numbers
 from rocdesk.data.table.table import Table
+from rocdesk.data.table.tallies import require_subject_rows
 from rocdesk.data.text.formula_syntax import inputs_of
 from rocdesk.errors import InputError
 from rocdesk.options import Option, as_tuple, build, declared, option
@@ -146,6 +148,8 @@ class Analysis:
 
         @refusals.worded()
         def job_for(part: Table, remarks: Sequence[str] = ()) -> Job:
+            part = verification.with_undone_missing(part, options)
+            require_subject_rows(part, used)
             sample = self.prepare(part, options)
             told = tuple(dict.fromkeys([*remarks, *part.remarks_on(used)]))
             job = Job(self, sample, options, spoken, told, warnings=self._guard(part, options))
@@ -158,9 +162,14 @@ class Analysis:
             return Job(self, sample, options, spoken, remarks, table.left_out, subset)
 
     def _allowing_for_unverified(self, job: "Job", table: Table) -> "Job":
-        found, correction = verification.selection(table, job.options), self.correction
+        named = as_tuple(getattr(job.options, "marker", None))
+        markers = [*job.sample.columns] if isinstance(job.sample, Screen) else named
+        status, correction = getattr(job.options, "status", None), self.correction
+        found = verification.selection(table, status, markers)
         if not (correction and verification.is_wanted(correction, job.options, found)):
             return replace(job, selection=found)
+        if not job.options.sampling_weight:
+            verification.require_fair_exclusions(table, job.options)
         quick = verification.is_quick
         corrected = replace(self, run=correction.run, is_quick=quick, rehearse=_no_kernels)
         sample = partly_verified(table, job.options, self.prepare, correction.grade)

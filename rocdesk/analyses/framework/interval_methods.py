@@ -256,18 +256,19 @@ METHODS: dict[Method, Wording] = {
         "The {interval} of a ratio of likelihood ratios was recovered, on the log scale, from the "
         "score intervals of the cases' and the controls' ratios of rates (Zou and Donner, 2008).",
     ),
-    "half-added": Wording(
-        "Wald's, with a half added to each count",
-        "The {interval} of a difference of predictive values is Wald's by the delta method, for "
-        "the counts with a half added to each (after Agresti and Min, 2005), extended if need be "
-        "to the estimate.",
+    "mover-predictive": Wording(
+        "MOVER for differences of predictive values",
+        "The {interval} of a difference of predictive values was recovered from their own limits "
+        "(Zou and Donner, 2008), with the correlation that the delta method gives once a half is "
+        "added to each count.",
         is_own=True,
     ),
     "kappa-dirichlet": Wording(
         "from Dirichlet draws of the table for kappa",
         "The {interval} of kappa is the equal-tailed one of Dirichlet draws of the table, under a "
-        "prior worth one subject spread over the cells that agree and one over the others (after "
-        "Basu et al., 2000), extended if need be to the estimate.",
+        "prior worth one subject spread over the cells that agree and one over the others, in "
+        "ordered categories by the inverse square of their distance (after Basu et al., 2000), "
+        "extended if need be to the estimate.",
         is_own=True,
     ),
     "kappa-wald": Wording(
@@ -346,7 +347,10 @@ BRIEFLY: dict[Method, tuple[str, str]] = {
     "padded-wald": (f"{OWN} adaptation of Wald's", "differences in net benefit"),
     "paired-score": ("score intervals (Tango, 1998; Tang et al., 2003)", "paired contrasts"),
     "unpaired-score": ("score intervals (Miettinen and Nurminen, 1985)", "unpaired contrasts"),
-    "half-added": (f"{OWN} adaptation of Wald's", "differences in predictive value"),
+    "mover-predictive": (
+        f"{OWN} adaptation of MOVER intervals (Zou and Donner, 2008)",
+        "differences in predictive value",
+    ),
     "mover-scores": ("MOVER intervals (Zou and Donner, 2008)", "ratios of likelihood ratios"),
     "kappa-dirichlet": (f"{OWN} adaptation of Bayesian ones (Basu et al., 2000)", "kappa"),
     "kappa-wald": ("Wald's (Fleiss et al., 1969)", "kappa"),

@@ -1,19 +1,19 @@
 """What becomes of subjects with no status: a correction, or a result that says whom it is about."""
 
-from collections.abc import Callable, Collection
+import re
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from rocdesk.analyses.framework import writeup
-from rocdesk.data.samples.partly_verified import (
-    Grading,
-    PartlyVerified,
-    VerificationRoles,
-    plain_values,
-)
+from rocdesk.data.samples.partly_verified.positivity import OR_IGNORE
+from rocdesk.data.samples.partly_verified.predictors import plain_values
+from rocdesk.data.samples.partly_verified.sample import Grading, PartlyVerified, VerificationRoles
 from rocdesk.data.table.table import Table
+from rocdesk.data.text.lists import split_list
+from rocdesk.data.text.numbers import category_key
 from rocdesk.errors import InputError
 from rocdesk.models.verification.dependence import dependence_p
 from rocdesk.options import Option, as_tuple, declared
@@ -24,6 +24,12 @@ from rocdesk.task import Progress
 
 FEWEST_MISSING, CLEAR_P = 5, 0.01
 _QUICK_SUBJECTS = 20_000
+_HARMLESS_SHARE = 0.05
+_UNDONE = re.compile(
+    r"(not|un|non)[\W_]*(done|verified|performed|tested|assessed|known|available|biopsied)"
+    r"|no[\W_]*(biopsy|reference.*|verification)|n\W?d\W?|pending|refused|declined|missing|lost.*",
+    re.IGNORECASE,
+)
 _ALWAYS = ("marker", "status", "positive", "negative", "direction", "prevalence", "level", "seed")
 
 
@@ -45,30 +51,65 @@ class Selection:
     """Evidence that `marker` decided who has a status."""
 
     marker: str
-    missing: int
     p: float
 
     @property
     def text(self) -> str:
         return (
-            f"The status was missing in {self.missing:,} subjects, and that depended on "
-            f"{vocabulary.label(self.marker)} ({formats.p_clause(self.p)})."
+            f"Whether a subject was verified depended on {vocabulary.label(self.marker)} "
+            f"({formats.p_clause(self.p)})."
         )
 
 
-def selection(table: Table, options: Any) -> Selection | None:
+def selection(table: Table, status: str | None, markers: Sequence[str]) -> Selection | None:
     """Only where it is clear. The p allows for the number of markers."""
-    status, markers = getattr(options, "status", None), as_tuple(getattr(options, "marker", None))
     if not (status and markers):
         return None
     is_missing, found = table.categories(table.find(status))[0] < 0, []
     for marker in map(table.find, markers if is_missing.any() else ()):
         values = plain_values(table, marker)
         tested = ~np.isnan(values)
-        if (missing := int((is_missing & tested).sum())) >= FEWEST_MISSING:
+        if (is_missing & tested).sum() >= FEWEST_MISSING:
             p = len(markers) * dependence_p(values[tested], is_missing[tested])
-            found.append(Selection(marker, missing, p))
+            found.append(Selection(marker, p))
     return min((x for x in found if x.p < CLEAR_P), key=lambda x: x.p, default=None)
+
+
+def with_undone_missing(table: Table, options: Any) -> Table:
+    """A status such as “not done” is a missing one, once the user has put it in no class."""
+    sides = [as_tuple(getattr(options, side, None)) for side in ("positive", "negative")]
+    order = split_list(getattr(options, "order", None) or "")
+    if not ((status := getattr(options, "status", None)) and (all(sides) or order)):
+        return table
+    column = table.column(table.find(status))
+    named = {category_key(column.labels.label_of(x)) for x in (*sides[0], *sides[1], *order)}
+    undone = [
+        x for x in column.categories[1] if _UNDONE.fullmatch(x) and category_key(x) not in named
+    ]
+    return table.with_settings(column.name, missing=(*column.missing, *undone)) if undone else table
+
+
+def require_fair_exclusions(table: Table, options: Any) -> None:
+    """The correction is for those who have every marker and covariate. They must stand for all."""
+    given = (*as_tuple(options.marker), *options.verification_covariate)
+    columns = {name: plain_values(table, name) for name in map(table.find, given)}
+    gaps = {name: np.isnan(values) for name, values in columns.items()}
+    status, tested = table.find(options.status), ~np.all([*gaps.values()], axis=0)
+    is_dropped = np.any([*gaps.values()], axis=0) & tested
+    if is_dropped.sum() < max(FEWEST_MISSING, _HARMLESS_SHARE * tested.sum()):
+        return
+    causes = {f"“{name}”": values for name, values in columns.items()}
+    causes["who was verified"] = np.where(tested, table.categories(status)[0] < 0, np.nan)
+    for cause, values in causes.items():
+        seen = ~np.isnan(values)
+        if len(causes) * dependence_p(values[seen], is_dropped[seen]) < CLEAR_P:
+            worst = max(gaps, key=lambda name: (gaps[name] & seen).sum())
+            raise InputError(
+                f"“{worst}” is missing in {gaps[worst].sum():,} subjects, and that depends on "
+                f"{cause}, so a correction in the others would still be biased. Leave “{worst}” "
+                f"out. {OR_IGNORE}",
+                column=worst,
+            )
 
 
 def is_wanted(correction: Correction, options: Any, found: Selection | None) -> bool:

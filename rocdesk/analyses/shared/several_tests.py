@@ -18,7 +18,10 @@ from rocdesk.data.text.lists import series
 from rocdesk.options import option
 
 FOLD = "Which results are positive"
-_REMEDY = "Correct any stray value, or give a marker its cut-off (--cutoff)."
+_REMEDY = (
+    "Give a marker its cut-off (--cutoff). Count an equivocal result on one side with a computed "
+    "column, or make it a missing code. Correct any stray value."
+)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,7 +14,7 @@ from rocdesk.results.tree import Note, Suggestion
 _USE_EMPIRICAL = Suggestion("Use the empirical surface", {"method": "empirical"})
 
 
-def _order_warning(sample: ThreeClasses, shares: surface.Shares) -> list[Note]:
+def order_warning(sample: ThreeClasses, shares: surface.Shares) -> list[Note]:
     """From the ranks alone. A pair must fall a useless test's standard error short of chance."""
     milder, worse = np.array([sample.sizes[:2], sample.sizes[1:]], float)
     errors = np.sqrt((milder + worse + 1) / (12 * milder * worse))
@@ -39,7 +39,7 @@ def _order_warning(sample: ThreeClasses, shares: surface.Shares) -> list[Note]:
 
 
 def warnings(sample: ThreeClasses, shares: surface.Shares, scored: bool) -> list[Note]:
-    notes = _order_warning(sample, shares)
+    notes = order_warning(sample, shares)
     names = figures.pair_names(sample.labels)
     if apart := [names[i] for i in range(2) if sample.pair(*PAIRS[i]).separated]:
         text = f"Some classes do not overlap in this sample ({'; '.join(apart)}), but may well do "

@@ -10,10 +10,11 @@ from rocdesk.analyses.framework.verification import Correction
 from rocdesk.analyses.shared.corrected import common, curves
 from rocdesk.analyses.shared.rules import tables as rule_tables
 from rocdesk.analyses.shared.tables import by_label, estimates_table, with_methods
-from rocdesk.analyses.surface import figures, text
+from rocdesk.analyses.surface import cautions, figures, text
 from rocdesk.analyses.surface.options import Options
 from rocdesk.data.samples.classes import ThreeClasses
-from rocdesk.data.samples.partly_verified import PartlyVerified, Predictor
+from rocdesk.data.samples.partly_verified.predictors import Predictor
+from rocdesk.data.samples.partly_verified.sample import PartlyVerified
 from rocdesk.data.samples.roles import finite_numbers
 from rocdesk.data.table.table import Table as Data
 from rocdesk.data.text.lists import series
@@ -87,6 +88,7 @@ def run(tested: PartlyVerified[ThreeClasses], options: Options, progress: Progre
             Section("Accuracy", [figures.explorer(shares, edges, sample, areas), table]),
             Section("Cut-offs", [_cutoffs_table(labels, cutoffs), rates_table]),
         ],
+        warnings=cautions.order_warning(sample, shares),
         details={"classes": list(names)},
         methods=writeup.paragraph(
             text.design(sample),

@@ -7,7 +7,7 @@ from rocdesk.analyses.framework.settings import Intervals
 from rocdesk.analyses.shared.checks.priors import PriorOptions
 from rocdesk.analyses.shared.sampling import ChainOptions
 from rocdesk.data.samples.classes import ClassRoles
-from rocdesk.data.samples.partly_verified import VerificationRoles
+from rocdesk.data.samples.partly_verified.sample import VerificationRoles
 from rocdesk.models.three_classes.fits import DRAWS, RESAMPLES
 from rocdesk.options import option
 

@@ -13,7 +13,8 @@ from rocdesk.analyses.shared.rules import sentences
 from rocdesk.analyses.shared.rules import tables as rule_tables
 from rocdesk.analyses.yes_no import counts as counted
 from rocdesk.analyses.yes_no.options import Options, Tested, verdicts
-from rocdesk.data.samples.partly_verified import PartlyVerified, Predictor
+from rocdesk.data.samples.partly_verified.predictors import Predictor
+from rocdesk.data.samples.partly_verified.sample import PartlyVerified
 from rocdesk.data.table.table import Table
 from rocdesk.models.intervals.proportions import COHORT
 from rocdesk.results import vocabulary
@@ -56,7 +57,7 @@ def run(sample: PartlyVerified[Tested], options: Options, progress: Progress) ->
     blocks: list[Block] = [
         rule_tables.side_by_side(counted.MAIN[0], columns, note, counted.MAIN[0]),
         counted.counts_table(counts),
-        post_test_figure(plain, prevalence),
+        post_test_figure(plain, prevalence, len(ways) > 1),
     ]
     if len(ways) > 1:
         blocks.append(replace(counted.treatments_table(ways, ""), key="indeterminate"))
@@ -69,6 +70,7 @@ def run(sample: PartlyVerified[Tested], options: Options, progress: Progress) ->
         estimates=estimates,
         headline="sensitivity",
         sections=[Section("The 2 × 2 table", blocks)],
+        warnings=[counted.BACKWARDS] if (plain["lr_negative"].estimate or 0) > 1 else [],
         methods=writeup.paragraph(
             verified.design(),
             len(ways) > 1 and counted.BOTH_WAYS,

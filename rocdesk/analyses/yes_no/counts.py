@@ -20,12 +20,13 @@ from rocdesk.results.tree import Block, Branch, Crosstab, Estimate, Note, Result
 from rocdesk.results.vocabulary import stard_groups
 
 QUESTION = "How good is a yes/no test?"
-MAIN = ("Accuracy of the test",)
+MAIN = ("Accuracy of the test", "Subjects in this sample")
 ROWS = {POSITIVE: "Positive", NEGATIVE: "Negative", INDETERMINATE: "Indeterminate"}
 BOTH_WAYS = (
     "Accuracy is given for the conclusive results, and with indeterminate ones counted as positive "
     "and as negative (Simel et al., 1987)."
 )
+BACKWARDS = Note("Controls test positive more often than cases. Check which result is positive.")
 TREATMENTS = {
     "": "Left out",
     "[indeterminate=positive]": "Counted as positive",
@@ -95,7 +96,7 @@ def counts_table(counts: Integers) -> Table:
     shown = [1, 0, 2][: counts.shape[1]]
     rows = {ROWS[x]: counts[x, shown] for x in ROWS if x != INDETERMINATE or counts[x].any()}
     columns = [*vocabulary.groups()[::-1], "Not verified"][: len(shown)]
-    return rule_tables.crossed("Subjects in this sample", "Test", rows, columns)
+    return rule_tables.crossed(MAIN[1], "Test", rows, columns)
 
 
 def result_of(counts: Integers, rule: str, options: CountOptions) -> Result:
@@ -128,13 +129,10 @@ def result_of(counts: Integers, rule: str, options: CountOptions) -> Result:
     estimates["sensitivity"] = rule_tables.rate_headline(estimates["sensitivity"])
     prevalence = cases / (cases + controls) if options.predictive == COHORT else options.prevalence
     blocks: list[Block] = [
-        post_test_figure(plain, prevalence),
+        post_test_figure(plain, prevalence, bool(unclear)),
         counts_table(counts),
         replace(accuracy, wide=True),
     ]
-    backwards = Note(
-        "Controls test positive more often than cases. Check which result is positive."
-    )
     return Result(
         title="",
         summary=summary,
@@ -143,7 +141,7 @@ def result_of(counts: Integers, rule: str, options: CountOptions) -> Result:
         sections=[Section("The 2 × 2 table", blocks)],
         crosstabs=[Crosstab(rule, *conclusive)],
         branches=branches(counts) if unclear else (),
-        warnings=[backwards] if found * controls < false * cases else [],
+        warnings=[BACKWARDS] if found * controls < false * cases else [],
         methods=writeup.paragraph(
             unclear and BOTH_WAYS,
             sentences.predictive_values(options.predictive),

@@ -9,7 +9,7 @@ from rocdesk.analyses.framework.analysis import Seed
 from rocdesk.analyses.yes_no.counts import CountOptions, has_both_groups
 from rocdesk.arrays import Integers
 from rocdesk.data.samples.panel import Status
-from rocdesk.data.samples.partly_verified import VerificationRoles
+from rocdesk.data.samples.partly_verified.sample import VerificationRoles
 from rocdesk.data.samples.roles import role
 from rocdesk.data.samples.two_groups import exclusion_text
 from rocdesk.data.samples.verdicts import MISSING, Verdicts, read_verdicts

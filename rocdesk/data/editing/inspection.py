@@ -8,10 +8,9 @@ from rocdesk.data.subjects import included_rows, stacked_names
 from rocdesk.data.table.cells import Flags
 from rocdesk.data.table.dataset import Dataset
 from rocdesk.data.table.strays import stray_text
+from rocdesk.data.table.tallies import COUNT_NAMES
 from rocdesk.errors import InputError
 from rocdesk.results.formats import counted
-
-_COUNT_NAMES = ("n", "count", "counts", "freq", "frequency")
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ def inspect(dataset: Dataset) -> Inspection:
         "subjects": [
             f"If “{name}” counts subjects, say so under Data > Table shape."
             for name in dataset.names
-            if name.lower() in _COUNT_NAMES
+            if name.lower() in COUNT_NAMES
         ],
     }[dataset.shape]
     strays, problems = {}, {}

@@ -122,7 +122,7 @@ def _undecided(column: Column, values: list[str]) -> InputError:
         )
     text = (
         f"{start}. Choose one or more under “Cases are” (--positive) and under “Controls are” "
-        "(--negative); any other is left out."
+        "(--negative); any other is left out. If one means “not verified”, make it a missing code."
     )
     if len(values) == 3:
         text += " Three ordered classes call for the ROC surface (surface)."

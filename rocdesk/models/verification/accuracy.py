@@ -9,7 +9,8 @@ import numpy as np
 from numpy.random import Generator
 
 from rocdesk.arrays import Floats, Integers, defined
-from rocdesk.data.samples.partly_verified import PartlyVerified, Predictor
+from rocdesk.data.samples.partly_verified.predictors import Predictor
+from rocdesk.data.samples.partly_verified.sample import PartlyVerified
 from rocdesk.models.core.curves import Roc
 from rocdesk.models.core.polygons import polygon_areas, polygon_heights
 from rocdesk.models.decisions.optima import Criterion
@@ -92,7 +93,12 @@ class Corrected:
 
     @cached_property
     def sizes(self) -> Floats:
-        """Each class's estimated size, over the largest typical weight in a class."""
+        """Each class's estimated size, over the largest typical weight in a class.
+
+        Any class may have unseen members of that weight, unless the status decided who was sampled.
+        """
+        if self.cells.sizes_by_status is not None:
+            return self.cells.sizes_by_status
         return self._raw[:, -1] * (self.cells.verified[: len(self._raw)] / self._raw[:, -1]).min()
 
     @property
@@ -154,12 +160,15 @@ class Corrected:
         """How many were tested, and how many verified, below each edge."""
         return self._sum_below(np.array([self.cells.stand_for, self.cells.is_verified]))
 
-    def _one_more(self, tested: Floats, verified: Floats, classes: int) -> Floats:
+    def _one_more(self, tested: Floats, verified: Floats, classes: Sequence[int]) -> Floats:
         """The mass of a verified subject of a random class: by class, zone and replicate."""
         rng, count = np.random.default_rng(self.seed), self.replicates.shape[2]
         shape = tested.size, count
-        added = rng.exponential(size=shape) * (tested / verified.clip(min=1))[:, None]
-        return added * np.equal.outer(range(classes), rng.integers(classes, size=shape))
+        weights = (tested / verified.clip(min=1))[:, None]
+        if self.cells.sizes_by_status is not None:
+            weights = (self._raw[:, -1] / self.sizes)[list(classes), None, None]
+        added = rng.exponential(size=shape) * weights
+        return added * np.equal.outer(range(len(classes)), rng.integers(len(classes), size=shape))
 
     def edge_limits(
         self, criterion: Criterion, edge: int, pair: Sequence[int] = (0, 1)
@@ -181,7 +190,7 @@ class Corrected:
             kept = np.abs(rate - target) <= critical_value(self.level) * np.sqrt(variance)
         else:
             tested, verified = self._counted[:, [edge]] - self._counted
-            added = self._one_more(np.abs(tested), np.abs(verified), 2)
+            added = self._one_more(np.abs(tested), np.abs(verified), pair)
             share = added / (added + self.below[list(pair), -1, None, None])
             is_looser = (tested > 0)[:, None]  # the looser edge calls that subject positive
             own = criterion.score(*(rates * (1 - share) + share * is_looser))
@@ -198,14 +207,17 @@ class Corrected:
     def zones(self, *edges: int) -> tuple[Floats, Floats]:
         """Each class's mass between the edges, and then that of the replicates.
 
-        There each zone gains a verified subject of a random class, and keeps its total. So a class
-        that nobody in a zone was found to have is not taken to be absent.
+        There each zone gains a verified subject of a random class. So a class that nobody in a
+        zone was found to have is not taken to be absent. Where the test decided who was verified,
+        the zone keeps its total.
         """
         cuts = [0, *edges, self.marker.size]
         drawn = np.diff(self.replicates[:, cuts].astype(float), axis=1).clip(min=0)
         tested, verified = np.diff(self._counted[:, cuts])
-        padded = drawn + self._one_more(tested, verified, len(drawn))
-        return np.diff(self.below[:, cuts]), padded * drawn.sum(0) / padded.sum(0).clip(min=1e-300)
+        padded = drawn + self._one_more(tested, verified, range(len(drawn)))
+        if self.cells.sizes_by_status is None:
+            padded *= drawn.sum(0) / padded.sum(0).clip(min=1e-300)
+        return np.diff(self.below[:, cuts]), padded
 
     def measures(self, zones: Sequence[Floats], prevalence: Prevalence) -> dict[str, Estimate]:
         """Of the rule whose `zones` are the negatives and the positives."""

@@ -5,17 +5,20 @@ estimators of Alonzo and Pepe (2005), which To Duc et al. (2016) extend to three
 """
 
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtri, xlogy
 
 from rocdesk.arrays import Floats, Integers
 from rocdesk.data.samples import splines
-from rocdesk.data.samples.partly_verified import UNVERIFIED, PartlyVerified, Predictor, alike
+from rocdesk.data.samples.partly_verified.predictors import Predictor, alike
+from rocdesk.data.samples.partly_verified.sample import UNVERIFIED, PartlyVerified
+from rocdesk.data.table.cells import Flags
+from rocdesk.models.core.outcomes import effective_size
 from rocdesk.models.verification import multinomial
 
-_MOST_STEPS_OF_STRATA = 10
 _KNOTS = 4
 _LEAST_CHANCE = 1e-6
 
@@ -40,6 +43,14 @@ def _curves(predictor: Predictor) -> list[Floats]:
     return [scores[None], splines.basis(knots) @ splines.pieces(scores, knots)]
 
 
+def _threshold(predictor: Predictor, is_verified: Flags) -> Floats:
+    """A jump at the step that best divides the verified from the others."""
+    tested, verified = (np.bincount(predictor.steps, x).cumsum() for x in (None, is_verified))
+    n, k = (np.array([x[:-1], x[-1] - x[:-1]]) for x in (tested, verified))
+    heights = (xlogy(k, k) + xlogy(n - k, n - k) - xlogy(n, n)).sum(axis=0)
+    return 1.0 * (np.arange(predictor.size) > heights.argmax())[None]
+
+
 @dataclass(frozen=True)
 class Regression:
     """Of `classes` on `terms`, in the cells that are `used`. `curved` names markers."""
@@ -48,7 +59,8 @@ class Regression:
     classes: Integers
     used: Integers
     coefficients: Floats
-    criterion: float = np.inf
+    penalty: float = 0.0
+    height: float = -np.inf
     curved: tuple[str, ...] = ()
 
     def _fit(self, weights: Floats) -> tuple[Floats, Floats]:
@@ -59,28 +71,49 @@ class Regression:
         """In every cell, refitted under each row of `weights`."""
         return multinomial.chances(self._fit(weights)[0], self.terms)
 
-    def with_terms(self, terms: Floats, counts: Floats, *curved: str) -> "Regression":
-        """Fitted with these too. Its `criterion` is BIC."""
+    def with_terms(
+        self, terms: Floats, counts: Floats, marker: str = "", chosen: int = 0
+    ) -> "Regression":
+        """Fitted with these too. BIC's `penalty` also counts what was `chosen` to make them."""
         start = np.pad(self.coefficients, ((0, 0), (0, len(terms))))
         wider = replace(self, terms=np.vstack([self.terms, terms]), coefficients=start)
         (found,), (height,) = wider._fit(counts[None])
-        criterion = found.size * np.log(counts[self.used].sum()) - 2 * height
-        return replace(wider, coefficients=found, criterion=criterion, curved=self.curved + curved)
+        penalty = self.penalty + (len(found) * len(terms) + chosen) * np.log(
+            counts[self.used].sum()
+        )
+        curved = (*self.curved, marker) if marker else self.curved
+        return replace(wider, coefficients=found, penalty=penalty, height=height, curved=curved)
 
 
 def _regression(
-    sample: PartlyVerified[Any], first: Integers, classes: Integers, counts: Floats
+    sample: PartlyVerified[Any], first: Integers, classes: Integers, counts: Floats, jumps: bool
 ) -> Regression:
-    """Linear in each predictor, and curved in a marker where BIC prefers that."""
+    """Linear in each predictor, with a curve in a marker where BIC prefers that.
+
+    If it `jumps`, a threshold competes too. A curve that imitates one overshoots in the tails, and
+    gives a subject there an enormous weight.
+    """
     used, start = np.flatnonzero(classes != UNVERIFIED), np.zeros((classes.max(), 1))
     lines = np.vstack([_linear(each)[:, each.steps[first]] for each in sample.predictors])
     model = Regression(np.ones((1, first.size)), classes, used, start).with_terms(lines, counts)
     for each in sample.markers:
-        rivals = [
-            model.with_terms(x[:, each.steps[first]], counts, each.name) for x in _curves(each)
-        ]
-        model = min([model, *rivals], key=lambda rival: rival.criterion)
+        steps = each.steps[first]
+        rivals = [model.with_terms(x[:, steps], counts, each.name) for x in _curves(each)]
+        if jumps and not each.categories and each.size > 2:
+            jump = _threshold(each, sample.classes != UNVERIFIED)
+            rivals.append(model.with_terms(jump[:, steps], counts, each.name, chosen=1))
+        model = min([model, *rivals], key=lambda rival: rival.penalty - 2 * rival.height)
     return model
+
+
+def _by_status(sample: PartlyVerified[Any]) -> Floats | None:
+    """Each class's effective size, if each was sampled at rates of its own."""
+    if sample.weights is None or sample.not_verified:
+        return None
+    weights = [sample.weights[sample.classes == each] for each in range(sample.size)]
+    if any(max(x.min(), y.min()) <= min(x.max(), y.max()) for x, y in combinations(weights, 2)):
+        return None
+    return np.array([*map(effective_size, weights)])
 
 
 class Cells:
@@ -98,9 +131,9 @@ class Cells:
         self.is_verified = classes != UNVERIFIED
         self._seen = np.equal.outer(np.arange(classes.max() + 1), classes)
         self.verified = self._seen @ self.counts
-        self._strata = strata[self.first]
+        self._strata, self.sizes_by_status = strata[self.first], _by_status(sample)
         self.stand_for = np.ones(counts.size) if weights is None else weights[self.first]
-        are_few = all(x.categories or x.size <= _MOST_STEPS_OF_STRATA for x in predictors)
+        are_few = all(each.has_few_steps for each in predictors)
         self.disease: Regression | None = None
         self.selection: Regression | None = None
         if weights is not None or self.is_verified.all():
@@ -110,10 +143,10 @@ class Cells:
         else:
             self.kind = method
             if method != "inverse-weights":
-                self.disease = _regression(sample, self.first, classes, self.counts)
+                self.disease = _regression(sample, self.first, classes, self.counts, False)
             if method in ("inverse-weights", "doubly-robust"):
                 outcome = self.is_verified.astype(int)
-                self.selection = _regression(sample, self.first, outcome, self.counts)
+                self.selection = _regression(sample, self.first, outcome, self.counts, True)
 
     def inverse_chances(self, counts: Floats) -> Floats:
         """For how many subjects each verified one stands, under each row of `counts`."""

@@ -33,10 +33,16 @@ def _error(shares: Floats, weights: Floats, n: float) -> float:
     return float(np.sqrt(variance / n) / _by_chance(shares, weights))
 
 
-def posterior_shares(counts: Floats, seed: int) -> Floats:
-    """The prior is worth one subject who agrees and one who does not: Jeffreys's, if 2 × 2."""
+def posterior_shares(counts: Floats, is_ordered: bool, seed: int) -> Floats:
+    """The prior is worth one subject who agrees and one who does not: Jeffreys's, if 2 × 2.
+
+    Each cell's part of the second is inverse to its weight. Were the parts equal, the far corners
+    of a long scale would outweigh the disagreement in the data.
+    """
     size = len(counts)
-    prior = np.where(np.eye(size), 1 / size, 1 / (size * (size - 1)))
+    weights = disagreements(size, 2 * is_ordered)
+    parts = np.divide(1, weights, out=np.zeros((size, size)), where=weights > 0)
+    prior = np.eye(size) / size + parts / parts.sum()
     draws = np.random.default_rng(seed).dirichlet((counts + prior).ravel(), DRAWS)
     return draws.reshape(DRAWS, size, size)
 

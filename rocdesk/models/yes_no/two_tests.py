@@ -7,9 +7,8 @@ import numpy as np
 from scipy.special import bdtr, chdtrc, ndtr
 
 from rocdesk.arrays import Floats, defined
-from rocdesk.models.intervals.normal import critical_value
 from rocdesk.models.intervals.proportions import (
-    COHORT,
+    Counted,
     Prevalence,
     difference,
     measure_of,
@@ -90,11 +89,11 @@ class TwoTests:
         gap = float(values[0] - values[1])
         return _chi_square(gap**2 / variance if variance > 1e-15 else 0.0, 1, level)
 
-    def _contrasts(self, names: Sequence[str], prevalence: Prevalence) -> _Contrasts:
+    def _contrasts(self, names: Sequence[str]) -> _Contrasts:
         """Differences, of the logarithms for likelihood ratios."""
 
         def contrasts(counts: Floats) -> Floats:
-            values = of_cells(self.cells(counts), prevalence)
+            values = of_cells(self.cells(counts), None)
             scaled = np.array([np.log(values[x]) if "lr" in x else values[x] for x in names])
             return scaled[:, 0] - scaled[:, 1]
 
@@ -102,7 +101,7 @@ class TwoTests:
 
     def jointly(self, names: Sequence[str], level: float) -> Estimate:
         """Wald's test that both measures are equal, where no empty cell prevents it."""
-        contrasts = self._contrasts(names, COHORT)
+        contrasts = self._contrasts(names)
         with np.errstate(divide="ignore", invalid="ignore"):
             gaps, covariance = contrasts(self.counts), _covariance(contrasts, self.counts)
         if not np.isfinite(covariance).all() or np.linalg.eigvalsh(covariance)[0] < 1e-14:
@@ -125,15 +124,21 @@ class TwoTests:
         return Estimate("", value, lower, upper, level=level, method="mover-scores")
 
     def predictive_values(self, name: str, prevalence: Prevalence, level: float) -> Estimate:
-        """Their difference. Wald's interval is for the counts with a half added to each."""
-        contrasts, padded = self._contrasts([name], prevalence), self.counts + 0.5
-        reach = critical_value(level) * _covariance(contrasts, padded)[0, 0] ** 0.5
-        value, centre = contrasts(self.counts)[0], contrasts(padded)[0]
-        found = np.array(
-            [value, np.minimum(centre - reach, value), np.maximum(centre + reach, value)]
+        """Their difference, with limits recovered from their own (Zou and Donner, 2008).
+
+        Their correlation is that of the counts with a half added to each, which always exists.
+        """
+        found, false, missed, cleared = self.cells()
+        first, second = (
+            Counted(level).measures(x / controls, y / cases, controls, cases, prevalence)[name]
+            for x, y, controls, cases in zip(
+                false, found, false + cleared, found + missed, strict=True
+            )
         )
-        value, lower, upper = defined(found.clip(-1, 1))
-        return Estimate("", value, lower, upper, level=level, method="half-added")
+        spread = _covariance(lambda x: of_cells(self.cells(x), prevalence)[name], self.counts + 0.5)
+        correlation = spread[0, 1] / np.sqrt(spread[0, 0] * spread[1, 1])
+        value, lower, upper = defined(difference(first, second, correlation))
+        return Estimate("", value, lower, upper, level=level, method="mover-predictive")
 
     def combined(self, needs_both: bool) -> tuple[int, int, int, int]:
         """The positive cases and controls, and then all of each, for the two tests as one."""

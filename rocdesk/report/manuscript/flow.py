@@ -87,11 +87,14 @@ def _source(project: Project) -> tuple[Entry, Result] | None:
     found = [
         (key, entry, entry.result)
         for key, entry in project.entries.items()
-        if entry.result and entry.dataset is not None and analysed(entry.result.n)
+        if entry.result
+        and (entry.dataset is not None or entry.result.crosstabs)
+        and analysed(entry.result.n)
     ]
     found.sort(
         key=lambda x: (
             x[0] not in ticked,
+            x[1].dataset is None,
             not (x[2].crosstabs or x[2].branches),
             x[1].analysis.name == "describe",
         )

@@ -109,7 +109,9 @@ class _Results:
         _, result = self._analysed[key]
         pointer = f"{series(labels)} {'gives' if len(labels) == 1 else 'give'} the details."
         yield Paragraph(f"{findings} {pointer}".strip())
-        yield from (Paragraph(f"Warning: {each.text}", "warning") for each in result.warnings)
+        opening = tuple(result.finding_sentences[:1])
+        unsaid = (x.text for x in result.warnings if not x.text.startswith(opening))
+        yield from (Paragraph(f"Warning: {text}", "warning") for text in unsaid)
 
     def parts(self) -> Iterator[Part]:
         waiting = prose.findings(self._analysed)
@@ -148,6 +150,8 @@ def usual_title(project: Project) -> str:
     markers = next(filter(None, map(_markers, results)), "")
     if markers and all("events" in x.n or "brier" in x.estimates for x in results if _markers(x)):
         return f"Predictive performance of {markers}"
+    if markers and all(x.analysis == "agreement" for x in results if _markers(x)):
+        return f"Agreement of {markers}"
     return f"Diagnostic accuracy of {markers}" if markers else "Diagnostic accuracy study"
 
 

@@ -27,8 +27,9 @@ def _filled_in(project: Project, exhibits: Sequence[Exhibit]) -> dict[str, str]:
     has_accuracy = bool(ran - {"describe", "sample-size", "coverage"})
     has_subgroups = any(x.options.get("group") or x.options.get("split_by") for x in results)
     answers = {
-        "12a": has_rule and "Methods; the rationale is for the authors",
+        "12a": has_rule and ran != {"two-by-two"} and "Methods; the rationale is for the authors",
         "14": has_accuracy and "Methods",
+        "15": any("indeterminate" in x.estimates for x in results) and "Methods and Results",
         "16": has_accuracy and "Methods and Results, if any were missing",
         "17": (has_subgroups or "conditional" in ran)
         and "Methods and Results; the authors say which were planned",

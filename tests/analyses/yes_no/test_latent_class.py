@@ -102,6 +102,19 @@ def test_what_cannot_be_fitted_is_refused_with_the_remedy(values, words):
         run(table, marker=["a", "b"], **values)
 
 
+def test_a_saturated_model_claims_no_good_fit():
+    findings = run(populations(TUBERCULIN), marker=["a", "b"], group="place").findings
+    assert "cannot confirm its fit" in findings and "no clear lack" not in findings
+
+
+def test_a_useless_third_test_identifies_nothing():
+    a, b = all_patterns(2).repeat([100, 20, 20, 60], axis=0).T
+    with pytest.raises(InputError, match="“c” gives every subject the same result"):
+        run(table_with(a=a, b=b, c=0 * a), marker=[*"abc"])
+    result = run(table_with(a=a, b=b, c=np.arange(200) % 2), marker=[*"abc"])
+    assert any("Fewer than three" in each.text for each in result.warnings)
+
+
 def test_beliefs_identify_two_tests():
     beliefs = {"likely_specificity": "95%", "specificity_bound": "stool=0.9; serology=0.5"}
     result = run(counted("strongyloides"), **STOOL, **beliefs)

@@ -8,7 +8,9 @@ from scipy import optimize, special, stats
 
 from rocdesk.analyses.registry import ANALYSES
 from rocdesk.errors import InputError
+from rocdesk.models.yes_no import kappa
 from rocdesk.models.yes_no.scores import Paired, Unpaired
+from rocdesk.models.yes_no.two_tests import TwoTests
 from tests.analyses.test_awkward_data import words
 from tests.support.analyses import analyse, numbers, shared_table, table_with, warned
 
@@ -124,6 +126,50 @@ def test_non_inferiority_is_shown_exactly_when_the_interval_clears_the_margin():
     for margin, verdict in ((0.119, "was not shown"), (0.120, "was shown")):  # the limit is 0.1197
         result = analyse("compare-yes-no", table, margin=margin, **values)
         assert f"in sensitivity {verdict}" in result.findings
+
+
+def test_predictive_values_of_other_subjects_are_tested_only_in_a_cohort():
+    """Both tests are right in nine of ten, so at one prevalence they are alike."""
+    sizes = [90, 10, 10, 90, 45, 5, 50, 450]
+    columns = {"marker": [1, 0] * 4, "status": [1, 1, 0, 0] * 2, "arm": [*"aaaabbbb"]}
+    table = table_with(**{name: np.repeat(x, sizes) for name, x in columns.items()})
+    result = analyse("compare-yes-no", table, group="arm", prevalence=0.1)
+    assert "ppv_test" not in result.estimates and "Kosinski" not in result.methods
+    assert analyse("compare-yes-no", table, group="arm", design="cohort").estimates["ppv_test"]
+
+
+def test_the_difference_of_predictive_values_is_covered_in_a_rare_disease():
+    rng, truth = np.random.default_rng(1), 0.009 / (0.009 + 0.99 * np.array([0.02, 0.3]))
+    covered = []
+    for _ in range(400):
+        shares = [np.outer([0.98, 0.02], [0.7, 0.3]), np.outer([0.1, 0.9], [0.1, 0.9])]
+        counts = np.array([rng.multinomial(50, x.ravel()).reshape(2, 2) for x in shares], float)
+        found = TwoTests(counts, True).predictive_values("ppv", 0.01, 0.95)
+        covered.append(found.lower <= truth[0] - truth[1] <= found.upper)
+    assert np.mean(covered) >= 0.92
+
+
+def test_a_long_scale_does_not_drag_weighted_kappa_down():
+    """Raters are one step apart at most. The truth is the kappa of the table's own shares."""
+    rng, weights = np.random.default_rng(1), kappa.disagreements(10, 2)
+    shares = 2 * np.eye(10) + np.eye(10, k=1) + np.eye(10, k=-1)
+    shares /= shares.sum()
+    truth = 1 - (shares * weights).sum() / (shares.sum(1) @ weights @ shares.sum(0))
+    tables = rng.multinomial(100, shares.ravel(), 100).reshape(-1, 10, 10)
+    found = [kappa.kappa(x, 2, 0.95, kappa.posterior_shares(x, True, 1)) for x in tables]
+    assert sum(x.lower <= truth <= x.upper for x in found) >= 92
+
+
+@pytest.mark.parametrize(("name", "freq"), [("agreement", "freq"), ("latent-class", "N")])
+def test_a_table_of_counts_is_not_read_as_four_subjects(name, freq):
+    table = table_with(a=[1, 1, 0, 0], b=[1, 0, 1, 0], **{freq: [19, 10, 6, 256]})
+    with pytest.raises(InputError, match=f"“{freq}” seems to say how many.*--frequency"):
+        ANALYSES[name].job(table, PAIR)
+
+
+def test_a_count_among_subjects_is_just_a_column():
+    table = table_with(a=[1, 1, 0, 0], b=[1, 0, 1, 0], id=[1, 2, 3, 4], count=[19, 10, 6, 256])
+    assert ANALYSES["agreement"].job(table, PAIR).sample.n["subjects"] == 4
 
 
 def test_a_third_value_is_named():

@@ -5,7 +5,7 @@ from dataclasses import replace
 from rocdesk.analyses.accuracy.overview.options import Options, Study
 from rocdesk.analyses.framework.verification import Correction
 from rocdesk.analyses.shared.corrected import common, curves
-from rocdesk.data.samples.partly_verified import PartlyVerified
+from rocdesk.data.samples.partly_verified.sample import PartlyVerified
 from rocdesk.results.tree import Result
 from rocdesk.task import Progress
 

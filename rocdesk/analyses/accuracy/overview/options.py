@@ -8,7 +8,7 @@ from rocdesk.analyses.shared.rules.fixed import fixed_cutoffs, fixed_cutoffs_opt
 from rocdesk.analyses.shared.rules.options import CRITERIA
 from rocdesk.data.samples.markers import Markers, markers
 from rocdesk.data.samples.panel import PanelRoles
-from rocdesk.data.samples.partly_verified import VerificationRoles
+from rocdesk.data.samples.partly_verified.sample import VerificationRoles
 from rocdesk.data.samples.sets import Sets, ValidationRoles, sets
 from rocdesk.data.table.table import Table
 from rocdesk.errors import ChoiceNeeded

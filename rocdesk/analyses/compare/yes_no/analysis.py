@@ -12,7 +12,7 @@ from rocdesk.analyses.shared.figures.forest import forest
 from rocdesk.analyses.shared.rules import tables as rule_tables
 from rocdesk.analyses.shared.rules.tables import MEASURES, RATES
 from rocdesk.analyses.shared.tables import with_methods
-from rocdesk.models.intervals.proportions import Counted
+from rocdesk.models.intervals.proportions import COHORT, Counted
 from rocdesk.results import formats, vocabulary
 from rocdesk.results.figures import Figure
 from rocdesk.results.tree import (
@@ -60,12 +60,14 @@ def _contrasts(study: Study, options: Options) -> dict[str, Estimate]:
     return estimates
 
 
-def _tests(study: Study, level: float) -> tuple[dict[str, Estimate], Table]:
-    found, exact = study.found, {}
+def _tests(study: Study, options: Options) -> tuple[dict[str, Estimate], Table]:
+    found, level, exact = study.found, options.level, {}
     tests = {"rates_test": found.jointly(RATES, level)}
     for name in RATES if found.paired else ():
         tests[f"{name}_test"], exact[f"{name}_test"] = found.mcnemar(name, level)
-    tests |= {f"{name}_test": found.kosinski(name, level) for name in _PREDICTIVE}
+    # Other subjects have another prevalence, which alone would change the predictive values.
+    if found.paired or options.predictive == COHORT:
+        tests |= {f"{name}_test": found.kosinski(name, level) for name in _PREDICTIVE}
     tests["lr_test"] = found.jointly(_RATIOS, level)
     rows: list[list[Cell]] = [
         [
@@ -89,24 +91,27 @@ def _main_table(study: Study, alone: list[Estimates], contrasts: Estimates, note
     for name in (x for x in (*RATES, *_RATIOS, *_PREDICTIVE) if x in alone[0]):
         (_, short, style), gap = MEASURES[name], contrasts.get(f"{name}_difference")
         ratio = contrasts.get(f"{name}_ratio")
+        test = gap if name in RATES else gap and contrasts.get(f"{name}_test")
         rows.append(
             [
                 short,
                 *(formats.with_interval(own[name], style=style) for own in alone),
                 rule_tables.rate_text(gap) if gap else "",
                 formats.with_interval(ratio, style="ratio") if ratio else "",
-                Number(gap.p_value, "p") if gap and name in RATES else "",
+                Number(test.p_value, "p") if test else "",
             ]
         )
     shown = [
-        *(x for own in alone for key, x in own.items() if key not in rule_tables.OVERALL),
-        *contrasts.values(),
+        *(x for own in alone for x in own.values()),
+        *(x for key, x in contrasts.items() if not key.endswith("_test")),
     ]
     title = f"Comparison, with {formats.interval_name(shown[0])}s"
     note = (
         f"Differences are the first less the second, and ratios the first over the second. LR: "
         f"likelihood ratio.{' PPV, NPV: predictive values.' if 'ppv' in alone[0] else ''} {note}"
     )
+    if study.found.paired:
+        note += " The p of each rate is McNemar's, without continuity correction."
     columns = ["", *study.labels, "Difference", "Ratio", "p"]
     return Table(title, columns, rows, with_methods(note, shown), wide=True, key="comparison")
 
@@ -115,7 +120,9 @@ def _forest(study: Study, contrasts: Estimates, margins: Mapping[str, float]) ->
     rows = {name.capitalize(): contrasts[f"{name}_difference"] for name in RATES}
     guides = [0.0, *{-margin for margin in margins.values()}]
     caption = (
-        "Lines mark no difference and the margin." if margins else "The line marks no difference."
+        "Lines mark the margin (left) and no difference (right)."
+        if margins
+        else "The line marks no difference."
     )
     label = "Difference, {} − {}".format(*study.labels)
     return forest("differences", "Differences between the tests", label, rows, guides, caption)
@@ -141,18 +148,19 @@ def run(study: Study, options: Options, progress: Progress) -> Result:
     note, warnings = rule_tables.prevalence_note(options.predictive), []
 
     def measures(counts: tuple[int, int, int, int]) -> Estimates:
-        return rule_tables.counted_estimates(*counts, options.predictive, counted)
+        every = rule_tables.counted_estimates(*counts, options.predictive, counted)
+        return {name: x for name, x in every.items() if name not in rule_tables.OVERALL}
 
     alone, contrasts = [measures(found.alone(x)) for x in range(2)], _contrasts(study, options)
-    tests, tests_table = _tests(study, options.level)
+    tests, tests_table = _tests(study, options)
     estimates = contrasts | tests
     estimates["sensitivity_difference"] = rule_tables.rate_headline(
         estimates["sensitivity_difference"]
     )
     for test, own in zip(study.names, alone, strict=True):
-        estimates |= {f"{x}[{test}]": own[x] for x in own if x not in rule_tables.OVERALL}
+        estimates |= {f"{x}[{test}]": own[x] for x in own}
     main: list[Block] = [
-        _main_table(study, alone, contrasts, note),
+        _main_table(study, alone, contrasts | tests, note),
         _forest(study, contrasts, options.margins),
     ]
     sections = [
@@ -178,7 +186,7 @@ def run(study: Study, options: Options, progress: Progress) -> Result:
         sections=sections,
         warnings=warnings,
         details={"paired": found.paired, "order": list(study.names)},
-        methods=text.methods(study, options),
+        methods=text.methods(study, estimates, options),
         findings=text.findings(study, estimates, options),
         crosstabs=[Crosstab(rule, *found.alone(x)) for x, rule in enumerate(rules)],
     )
@@ -192,4 +200,5 @@ ANALYSIS = Analysis(
     prepare=prepare,
     run=run,
     is_quick=lambda study, options: True,
+    main=("comparison", "counts-1", "counts-0"),
 )

@@ -21,11 +21,12 @@ def non_inferiority(study: Study, estimates: Estimates, options: Options) -> str
     told = []
     for name, margin in options.margins.items():
         test = estimates[f"non_inferiority_{name}"]
+        verdict = "shown" if is_non_inferior(test) else "not shown"
+        is_worse = (estimates[f"{name}_difference"].upper or 0) < -margin
+        ending = ": it was worse by more than the margin." if is_worse else "."
         told.append(
-            f"At a margin of {writeup.chosen_rate(margin)}, non-inferiority of "
-            f"{study.labels[0]} in "
-            f"{name} was {'shown' if is_non_inferior(test) else 'not shown'} (one-sided "
-            f"{formats.p_clause(test.p_value or 0)})."
+            f"At a margin of {writeup.chosen_rate(margin)}, non-inferiority of {study.labels[0]} "
+            f"in {name} was {verdict} (one-sided {formats.p_clause(test.p_value or 0)}){ending}"
         )
     return writeup.paragraph(*told)
 
@@ -44,7 +45,7 @@ def summary(study: Study, estimates: Estimates, options: Options) -> str:
     )
 
 
-def methods(study: Study, options: Options) -> str:
+def methods(study: Study, estimates: Estimates, options: Options) -> str:
     return writeup.paragraph(
         writeup.coding(study.status),
         several_tests.methods(study.tests, study.n["excluded"]),
@@ -53,7 +54,10 @@ def methods(study: Study, options: Options) -> str:
         if study.found.paired
         else "The tests were done in different subjects, and their sensitivities and specificities "
         "were compared by the score test (Miettinen and Nurminen, 1985).",
-        "Predictive values were compared by the weighted generalised score test (Kosinski, 2013).",
+        options.predictive
+        and "ppv_test" in estimates
+        and "Predictive values were compared by the weighted generalised score test "
+        "(Kosinski, 2013).",
         sentences.predictive_values(options.predictive),
         options.margins
         and "Non-inferiority was judged by a one-sided score test at the "

@@ -12,7 +12,7 @@ from rocdesk.analyses.no_gold_standard.latent_class.options import Options, Stud
 from rocdesk.analyses.shared import sampling
 from rocdesk.analyses.shared.checks.checked import Checked
 from rocdesk.analyses.shared.checks.priors import Loosening, Rerun, prior_checks
-from rocdesk.analyses.shared.rules.tables import rate_headline
+from rocdesk.analyses.shared.rules.tables import RATES, rate_headline
 from rocdesk.arrays import Floats
 from rocdesk.models.core.curves import PRIOR_DRAWS
 from rocdesk.models.latent.classes import posterior
@@ -37,7 +37,7 @@ def _medians(study: Study, run: Run, level: float) -> dict[str, Estimate]:
 def _fit(
     study: Study, check: FitCheck, top: Floats, is_identified: bool, progress: Progress
 ) -> Checked:
-    told, details = text.fit_verdict(check), {"fit_p": check.p}
+    told, details = text.fit_verdict(study, check), {"fit_p": check.p}
     if is_identified:
         highest = posterior.highest_likelihood(study.design, top, progress)
         bic = top.size * float(np.log(study.n["subjects"])) - 2 * highest
@@ -48,7 +48,8 @@ def _fit(
             f"is {bic:,.2f}. Of models for the same data, prefer the lowest BIC."
         )
     blocks: list[Block] = [Note(told), tables.patterns(study, check), tables.pairs(study, check)]
-    verdict = "Poor fit" if check.p < text.POOR_FIT else "No clear misfit"
+    fitting = "Cannot be checked" if study.design.is_saturated else "No clear misfit"
+    verdict = "Poor fit" if check.p < text.POOR_FIT else fitting
     return Checked([Section("Fit", blocks, verdict=verdict)], details=details)
 
 
@@ -101,7 +102,7 @@ def run(study: Study, options: Options, progress: Progress) -> Result:
         ],
         warnings=[
             *sampling.convergence_warning(chains, options),
-            *text.warnings(study, estimates, check, needs_priors),
+            *text.warnings(study, estimates, check, chains, needs_priors),
         ],
         details=dict(checks.details),
         methods=writeup.paragraph(text.methods(study, chains, options), checks.methods),
@@ -119,4 +120,5 @@ ANALYSIS = Analysis(
     run=run,
     rehearse=posterior.rehearse,
     is_quick=lambda study, options: False,
+    main=("accuracy", "patterns", *RATES),
 )

@@ -148,6 +148,12 @@ def prepare(table: Table, options: Options) -> Study:
         raise InputError(
             f"Fewer than {FEWEST_SUBJECTS} subjects have results of all the tests (--marker)."
         )
+    for test, own in zip(tests, results[:, complete], strict=True):
+        if not np.ptp(own):
+            raise InputError(
+                f"“{test.name}” gives every subject the same result, so it cannot help to tell the "
+                "classes apart. Leave it out (--marker)."
+            )
     shape = (len(populations) or 1, *[2] * len(tests))
     cells = np.ravel_multi_index((places[complete], *results[:, complete]), shape)
     counts = np.bincount(cells, minlength=np.prod(shape)).reshape(shape[0], -1)

@@ -69,7 +69,7 @@ def patterns(study: Study, check: FitCheck) -> Table:
     )
     if len(rows) < np.count_nonzero(counts):
         note += f" Only the {len(rows)} most common are shown."
-    return Table("Patterns of results", columns, rows, note)
+    return Table("Patterns of results", columns, rows, note, key="patterns")
 
 
 def pairs(study: Study, check: FitCheck) -> Table:

@@ -14,6 +14,7 @@ from rocdesk.results import formats
 from rocdesk.results.tree import Estimate, Note, Suggestion
 
 POOR_FIT = 0.05
+_FEWEST_TELLING, _CLEAR_LEVEL = 3, 0.95
 
 
 def _dependent(study: Study) -> str:
@@ -39,10 +40,17 @@ def _priors(study: Study) -> str:
         for each in study.parameters
         if each.prior not in (UNIFORM, JEFFREYS)
     ]
+    usual = [
+        f"{names} had {words}"
+        for names, prior, words in (
+            ("prevalence", UNIFORM, "a uniform prior"),
+            ("sensitivity and specificity", JEFFREYS, "Jeffreys's prior"),
+        )
+        if any(x.prior == prior and x.key.partition("[")[0] in names for x in study.parameters)
+    ]
     return writeup.inseparable(
         given and f"Informative priors were: {'; '.join(given)}.",
-        f"{'Otherwise prevalence' if given else 'Prevalence'} had a uniform prior, and each "
-        "sensitivity and specificity Jeffreys's.",
+        usual and writeup.sentence("otherwise " * bool(given) + ", and ".join(usual)),
         "The classes were named so that the tests' Youden indices had a positive sum.",
     )
 
@@ -70,7 +78,9 @@ def methods(study: Study, run: Run, options: Options) -> str:
     )
 
 
-def fit_verdict(check: FitCheck) -> str:
+def fit_verdict(study: Study, check: FitCheck) -> str:
+    if check.p >= POOR_FIT and study.design.is_saturated:
+        return "The model has no degrees of freedom left, so the counts cannot confirm its fit."
     verdict = "fitted the counts poorly" if check.p < POOR_FIT else "showed no clear lack of fit"
     return f"The model {verdict} (posterior predictive {formats.p_clause(check.p)})."
 
@@ -95,25 +105,32 @@ def findings(study: Study, estimates: Mapping[str, Estimate], check: FitCheck) -
         f"subjects{writeup.excluded(study.excluded)}.",
         f"The prevalence was {series(where or prevalences)}.",
         *rates,
-        fit_verdict(check),
+        fit_verdict(study, check),
     )
 
 
 def warnings(
-    study: Study, estimates: Mapping[str, Estimate], check: FitCheck, needs_priors: bool
+    study: Study, estimates: Mapping[str, Estimate], check: FitCheck, run: Run, needs_priors: bool
 ) -> Iterator[Note]:
+    first, count = study.design.populations, study.design.tests
+    hits, clears = run.traces[first : first + 2 * count].reshape(2, count, -1)
+    telling = (abs((hits + clears > 1).mean(axis=1) - 0.5) > _CLEAR_LEVEL / 2).sum()
     if check.p < POOR_FIT:
         everyone = {"dependent": [each.name for each in study.tests]}
         may_depend = len(study.tests) > 3 and not study.design.correlations
         yield Note(
-            f"{fit_verdict(check)} Tests that err together look more accurate than they are: see "
-            "the agreement of each pair, under Fit.",
+            f"{fit_verdict(study, check)} Tests that err together look too accurate.",
             Suggestion("Let the tests err together", everyone) if may_depend else None,
         )
     if needs_priors:
         yield Note(
             "These data alone cannot identify the model, so the estimates rest on the priors, "
-            "however many subjects there are. Report the priors with them."
+            "however many subjects there are."
+        )
+    elif not study.populations and telling < _FEWEST_TELLING:
+        yield Note(
+            "Fewer than three of the tests clearly tell the classes apart, so the estimates rest "
+            "partly on the priors."
         )
     for test in study.tests:
         if sum(estimates[f"{x}[{test.name}]"].upper or 1 for x in RATES) < 1:

@@ -108,7 +108,7 @@ def _reruns(estimates: Mapping[str, Estimate], loosening: Loosening, progress: P
     verdict = (
         "That is small beside the uncertainty in the data."
         if share < 0.5
-        else "That is over half a posterior standard deviation: report the priors too."
+        else "One or more move by over half a posterior standard deviation: report the priors too."
     )
     if not (tighter.converged and looser.converged):
         verdict += " A rerun did not converge, so part of the movement may be Monte Carlo error."

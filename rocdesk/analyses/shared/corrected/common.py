@@ -8,12 +8,15 @@ import numpy as np
 
 from rocdesk.analyses.framework import writeup
 from rocdesk.analyses.framework.interval_methods import OWN
-from rocdesk.data.samples.partly_verified import MOST_STEPS, PartlyVerified
+from rocdesk.data.samples.partly_verified.predictors import MOST_STEPS
+from rocdesk.data.samples.partly_verified.sample import PartlyVerified
+from rocdesk.data.text.lists import series
 from rocdesk.models.ranks.resampling import REPLICATES
 from rocdesk.models.verification.accuracy import Corrected, correct
 from rocdesk.models.verification.masses import Cells
 from rocdesk.results import vocabulary
-from rocdesk.results.tree import Branch, Note, Result
+from rocdesk.results.figures import Figure
+from rocdesk.results.tree import Block, Branch, Note, Result
 from rocdesk.task import Progress
 
 CORRECTED, UNCORRECTED = "Corrected", "Verified only"
@@ -41,13 +44,13 @@ def _models(cells: Cells, names: str) -> str:
     models = {vocabulary.condition(): cells.disease, "verification": cells.selection}
     used = {name: model for name, model in models.items() if model}
     curves = [
-        f"{writeup.labels(x.curved)} in that of {name}" for name, x in used.items() if x.curved
+        f"{writeup.labels(x.curved)} in the model of {name}" for name, x in used.items() if x.curved
     ]
     return (
         f"The {'chances' if len(used) > 1 else 'chance'} of {' and of '.join(used)} came from "
-        f"logistic regression on {names}. By a rule that is {OWN}, a marker's normal score, or a "
-        "restricted cubic spline of that, was added to its linear term where BIC preferred it: "
-        f"{'for ' + '; for '.join(curves) if curves else 'nowhere'}."
+        f"logistic regression on {names}. By a rule that is {OWN}, BIC decided whether a marker "
+        "also needed its normal score, a restricted cubic spline of that or, for verification, a "
+        f"threshold; {'this held for ' + series(curves) if curves else 'none did'}."
     )
 
 
@@ -59,6 +62,8 @@ def _methods(sample: PartlyVerified[Any], fit: Corrected, weight: str | None) ->
             "For the two-phase design, each verified subject was weighted by "
             f"{vocabulary.label(weight)} (Horvitz and Thompson, 1952), taken as known."
         )
+        if fit.cells.sizes_by_status is not None:
+            how += " Since the weights followed the status, each class was a sample of its own."
     elif kind == "weights":
         how = "Every subject was verified, so the correction for verification changed no estimate."
     elif kind == "strata":
@@ -95,6 +100,12 @@ def _heavy_weight(sample: PartlyVerified[Any], cells: Cells) -> list[Note]:
     return [Note(text)] if most > max(_HEAVY_SHARE * sample.classes.size, 10) else []
 
 
+def _captioned(block: Block) -> Block:
+    if isinstance(block, Figure) and not block.title.startswith(CORRECTED):
+        return replace(block, caption=f"Corrected for verification. {block.caption}".strip())
+    return block
+
+
 def _branches(sample: PartlyVerified[Any], names: Sequence[str]) -> list[Branch]:
     sizes = np.bincount(sample.classes + 1)[1 : sample.size + 1].tolist()
     verified = Branch("Reference standard", sum(sizes), dict(zip(names, sizes, strict=True)))
@@ -129,6 +140,7 @@ def finished(
         result,
         title=f"{result.title}, {ending}",
         summary=f"{result.summary} {studied}",
+        sections=[replace(x, blocks=[*map(_captioned, x.blocks)]) for x in result.sections],
         warnings=[*result.warnings, *_heavy_weight(sample, fit.cells)],
         details={**result.details, "verification": fit.cells.kind},
         methods=writeup.paragraph(result.methods, _methods(sample, fit, weight)),

@@ -19,7 +19,9 @@ from rocdesk.analyses.shared.figures.roc import (
 from rocdesk.analyses.shared.rules import optimal, sentences, wording
 from rocdesk.analyses.shared.rules import tables as rule_tables
 from rocdesk.analyses.shared.tables import estimates_table, with_methods
-from rocdesk.data.samples.partly_verified import PartlyVerified, Predictor
+from rocdesk.data.samples.panel import Series
+from rocdesk.data.samples.partly_verified.predictors import Predictor
+from rocdesk.data.samples.partly_verified.sample import PartlyVerified
 from rocdesk.data.samples.roles import finite_numbers
 from rocdesk.data.samples.two_groups import TwoGroups
 from rocdesk.data.table.table import Table as Data
@@ -28,7 +30,7 @@ from rocdesk.models.ranks import empirical
 from rocdesk.models.verification.accuracy import Corrected
 from rocdesk.results import formats
 from rocdesk.results.figures import Figure, Points
-from rocdesk.results.tree import Block, Cell, Estimate, Result, Section, Table
+from rocdesk.results.tree import Block, Cell, Estimate, Note, Result, Section, Table
 
 CRITERIA = ("sensitivity", "specificity", "cost_ratio", "replicates", "cutoff")
 _CHOSEN = "A cut-off that was chosen on these data may do worse in new subjects."
@@ -168,6 +170,16 @@ def _rule_findings(rule: Rule) -> str:
     return sentences.accuracy(rule.estimates, opening)
 
 
+def _directions(markers: Sequence[Marker], areas: Sequence[Estimate], options: Any) -> list[Note]:
+    if len(markers) == 1:
+        return cautions.direction(markers[0].verified, areas[0])
+    backwards = (x.verified for x, y in zip(markers, areas, strict=True) if (y.estimate or 0) < 0.5)
+    return [
+        cautions.reversed_series(Series(x.marker, x, x.groups, x.marker_label), options.opposite)
+        for x in backwards
+    ]
+
+
 def result_of(
     sample: PartlyVerified[Any],
     markers: Sequence[Marker],
@@ -203,7 +215,7 @@ def result_of(
         estimates={},
         headline=None,
         sections=[Section("Accuracy", blocks)],
-        warnings=cautions.direction(markers[0].verified, areas[0]) if len(markers) == 1 else [],
+        warnings=_directions(markers, areas, options),
         methods=writeup.paragraph(
             writeup.design(markers[0].verified),
             *(writeup.direction(x.verified.marker, x.verified.sign) for x in markers[1:]),

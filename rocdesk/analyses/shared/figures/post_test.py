@@ -15,7 +15,9 @@ _BEFORE = np.sin(np.linspace(0.001, np.pi / 2 - 0.001, 120)) ** 2
 _RESULTS = {"lr_positive": "After a positive result", "lr_negative": "After a negative result"}
 
 
-def post_test_figure(estimates: Mapping[str, Estimate], prevalence: float | None) -> Figure:
+def post_test_figure(
+    estimates: Mapping[str, Estimate], prevalence: float | None, some_unclear: bool
+) -> Figure:
     ends = np.array([0.0, 1.0])
     marks: list[Mark] = [Line(ends, ends, style=GUIDE, thin=True)]
     for style, (name, label) in enumerate(_RESULTS.items()):
@@ -27,7 +29,9 @@ def post_test_figure(estimates: Mapping[str, Estimate], prevalence: float | None
         if prevalence:
             after = risk(ratios[:1], prevalence)
             marks.append(Points(np.array([prevalence]), after, style=style, large=True))
-    caption = "By Bayes's theorem, from the likelihood ratios."
+    caption = (
+        f"By Bayes's theorem, from the likelihood ratios{' of conclusive results' * some_unclear}."
+    )
     if prevalence:
         caption += f" The dots are at a pre-test probability of {formats.rate(prevalence)}."
     return Figure(

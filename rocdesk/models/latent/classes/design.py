@@ -45,6 +45,11 @@ class Design:
     def is_vague(self) -> Floats:
         return self.shapes.sum(axis=1) <= _VAGUE_WEIGHT
 
+    @property
+    def is_saturated(self) -> bool:
+        """With as many unknowns as free counts, a good fit is no evidence for the model."""
+        return len(self.shapes) >= self.counts.size - self.populations
+
     def model(self, observed_only: bool = True) -> Model:
         kept = self.counts.any(axis=0) | (not observed_only)
         counts = np.ascontiguousarray(self.counts[:, kept], float)

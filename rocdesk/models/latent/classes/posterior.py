@@ -92,7 +92,7 @@ class Chain:
         return sweeps(self._walker, self.model, self._rng, count, self._leaps, steps)
 
     def _learn(self) -> None:
-        """The shape from all points so far, and the number of leaps from those since it last did."""
+        """The shape from all points so far, and how many leaps it takes from the latest."""
         centre, root = self._visited.mean(axis=0), self._walker.root
         centred = self._visited - centre
         squares = (centred.T @ centred + _OLD_DRAWS * root.T @ root) / (len(centred) + _OLD_DRAWS)

@@ -1,6 +1,6 @@
 """Everyone who was tested, in a study where only some had the reference standard."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -8,17 +8,17 @@ import numpy as np
 
 from rocdesk.arrays import Floats, Integers
 from rocdesk.data.samples.covariates import require_few_categories
+from rocdesk.data.samples.partly_verified.positivity import require_positivity
+from rocdesk.data.samples.partly_verified.predictors import Predictor, plain_values
 from rocdesk.data.samples.roles import finite_numbers, require_one_role_each
-from rocdesk.data.samples.two_groups import Levels, Sample, exclusion_text
+from rocdesk.data.samples.two_groups import Sample, exclusion_text
 from rocdesk.data.table.table import Table
-from rocdesk.data.text.lists import series
+from rocdesk.data.text.lists import listed
 from rocdesk.errors import InputError
 from rocdesk.options import as_tuple, option
-from rocdesk.results.formats import counted, exact
 
 Verified = TypeVar("Verified", bound=Sample)
 UNVERIFIED = -1
-MOST_STEPS = 1000
 METHODS = {
     "doubly-robust": "Doubly robust",
     "mean-score": "Mean score imputation",
@@ -27,9 +27,6 @@ METHODS = {
 }
 _FOLD = "Unverified subjects"
 _MOST_COVARIATES = 10
-# If so many at one end of a marker have no status, a model would only guess at theirs.
-_LONG_RUN, _LONG_SHARE = 20, 0.25
-_OR_IGNORE = "To describe the verified subjects alone, choose “Left out” (--verification ignored)."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,49 +72,6 @@ class VerificationRoles:
 
 
 @dataclass(frozen=True)
-class Predictor:
-    """A marker or a covariate. `steps` has each subject's, and rises with `sign` × the value.
-
-    `lowest` and `highest` are each step's ends, also multiplied by `sign`. Steps with no order
-    have `categories` as their names. `levels` are as in `TwoGroups`.
-    """
-
-    name: str
-    steps: Integers
-    lowest: Floats
-    highest: Floats
-    sign: int = 1
-    levels: Levels = ()
-    categories: Sequence[str] = ()
-
-    @staticmethod
-    def of_categories(name: str, codes: Integers, names: Sequence[str]) -> "Predictor":
-        places = np.arange(float(len(names)))
-        return Predictor(name, codes, places, places, categories=names)
-
-    @staticmethod
-    def of_numbers(
-        name: str, values: Floats, sign: int = 1, levels: Levels = (), cutoffs: Iterable[float] = ()
-    ) -> "Predictor":
-        """Past `MOST_STEPS` values, neighbours share a step, but never across one of `cutoffs`."""
-        distinct, places, counts = np.unique(sign * values, return_inverse=True, return_counts=True)
-        starts = np.ones(distinct.size + 1, bool)
-        if distinct.size > MOST_STEPS:
-            starts[1:-1] = np.diff((counts.cumsum() - counts) * MOST_STEPS // values.size) > 0
-            starts[np.searchsorted(distinct, sign * np.array([*cutoffs]))] = True
-        steps = starts.cumsum()[places] - 1
-        return Predictor(name, steps, distinct[starts[:-1]], distinct[starts[1:]], sign, levels)
-
-    @property
-    def size(self) -> int:
-        return self.lowest.size
-
-    @property
-    def is_grouped(self) -> bool:
-        return bool((self.lowest < self.highest).any())
-
-
-@dataclass(frozen=True)
 class PartlyVerified(Generic[Verified]):
     """`verified` is the analysis's usual sample, of those who have a status.
 
@@ -149,23 +103,6 @@ class PartlyVerified(Generic[Verified]):
         )
 
 
-def plain_values(table: Table, name: str) -> Floats:
-    """Numbers, or else the codes of categories; NaN where missing."""
-    if table.is_numeric(name):
-        return table.numbers(name)
-    codes = table.categories(name)[0]
-    return np.where(codes < 0, np.nan, codes)
-
-
-def alike(columns: Iterable[Integers]) -> tuple[Integers, Integers, Integers]:
-    """Of the distinct rows, in rising order: the first subject, each subject's, and the counts."""
-    places: Any = 0
-    for each in columns:
-        keys = places * (each.max() + 2) + each + 1
-        _, first, places, counts = np.unique(keys, True, True, True)
-    return first, places, counts
-
-
 def _covariate(table: Table, name: str) -> Predictor:
     if table.is_numeric(name) and table.column(name).shown_kind not in ("binary", "category"):
         return Predictor.of_numbers(name, finite_numbers(table, name))
@@ -183,44 +120,6 @@ def _weights(table: Table, name: str) -> Floats:
             column=name,
         )
     return weights
-
-
-def _require_strata(predictors: Sequence[Predictor], is_verified: Integers) -> None:
-    first, places, counts = alike(each.steps for each in predictors)
-    for empty in np.flatnonzero(np.bincount(places, is_verified) == 0)[:1]:
-        who = series(f"{x.name} {x.categories[x.steps[first[empty]]]}" for x in predictors)
-        fewer = "Merge categories, or use fewer covariates. " if len(predictors) > 1 else ""
-        raise InputError(
-            f"Nobody with {who} was verified "
-            f"({counted(int(counts[empty]), 'subject')}), so nothing "
-            f"shows how many of them have the disease. {fewer}{_OR_IGNORE}"
-        )
-
-
-def _require_both_ends(marker: Predictor, is_verified: Integers) -> None:
-    seen = marker.steps[is_verified]
-    ends = (
-        (marker.steps < seen.min(), marker.lowest[seen.min()], marker.sign),
-        (marker.steps > seen.max(), marker.highest[seen.max()], -marker.sign),
-    )
-    for beyond, edge, side in ends:
-        if beyond.sum() >= _LONG_RUN and beyond.mean() >= _LONG_SHARE:
-            raise InputError(
-                f"Nobody with {marker.name} {'below' if side > 0 else 'above'} "
-                f"{exact(marker.sign * edge)} was verified ({beyond.sum():,} subjects), so nothing "
-                f"shows how many of them have the disease. {_OR_IGNORE}"
-            )
-
-
-def _require_coverage(predictors: Sequence[Predictor], is_verified: Integers) -> None:
-    """Every kind of subject must have had some chance of being verified."""
-    for each in predictors:
-        if each.categories:
-            _require_strata([each], is_verified)
-        else:
-            _require_both_ends(each, is_verified)
-    if all(each.categories for each in predictors):
-        _require_strata(predictors, is_verified)
 
 
 def _extra_columns(table: Table, roles: VerificationRoles, used: Sequence[str]) -> list[str]:
@@ -246,6 +145,16 @@ def _extra_columns(table: Table, roles: VerificationRoles, used: Sequence[str]) 
     return covariates
 
 
+def _require_none_left_out(status: str, left_out: Sequence[str]) -> None:
+    if left_out:
+        raise InputError(
+            f"Every subject has a value of “{status}”, so nobody is unverified. If that is what "
+            f"{listed(left_out)} means, make it a missing code (--missing) under Column settings. "
+            "Otherwise there is nothing to correct (--verification).",
+            column=status,
+        )
+
+
 # From everyone's rows, the verified sample and the options: each class's values, and the markers.
 Grading = Callable[[Table, Any, Any], tuple[Sequence[Sequence[str]], Sequence[Predictor]]]
 
@@ -260,13 +169,17 @@ def partly_verified(
     known = table.categories(status)[0] >= 0
     with_status = table.subset(complete & known)
     verified, weight = prepare(with_status, options), options.sampling_weight
-    tested = with_status if weight else table.subset(complete)
-    values, graded = grade(tested, verified, options)
+    everyone = table.subset(complete)
+    values, graded = grade(everyone, verified, options)
+    others = [_covariate(everyone, name) for name in covariates]
+    require_positivity(graded, others, known[complete])
+    tested = with_status if weight else everyone
+    graded = grade(tested, verified, options)[1] if weight else graded
     codes, names = tested.categories(status)
     places = {name: place for place, own in enumerate(values) for name in own}
     classes = np.array([*(places.get(x, len(values)) for x in names), UNVERIFIED])[codes]
-    others = [_covariate(tested, name) for name in covariates]
-    _require_coverage([*graded, *others], classes != UNVERIFIED)
+    if known[complete].all() and not weight:
+        _require_none_left_out(status, [x for x in names if x not in places])
     weights = _weights(tested, table.find(weight)) if weight else None
     counts = int((complete & ~known).sum()), int((~complete).sum())
     return PartlyVerified(verified, graded, others, classes, len(values), weights, *counts)

@@ -1,0 +1,1 @@
+"""Studies in which only some had the reference standard."""
