@@ -2,8 +2,8 @@
 
 python -m benchmarks.coverage.yes_no TASK [DATA SETS A ROW]
 
-A task is compare, agreement, verified, curves, surface or latent. Each line gives a population,
-and then each estimate's coverage of its true value.
+A task is compare, agreement, verified, curves, surface, latent or dependent. Each line gives a
+population, and then each estimate's coverage of its true value.
 """
 
 import sys
@@ -227,13 +227,16 @@ def surface(sets):
         row(f"{size} {gap} {selection}", sets, "surface", draw, truth, **options)
 
 
-def latent(sets):
-    designs = [
-        ("three tests", (0.9, 0.8, 0.7), (0.8, 0.9, 0.95), 0, [0.5]),
-        ("rates to 0.98", (0.98, 0.98, 0.9), (0.98, 0.9, 0.98), 0, [0.5]),
-        ("two populations", (0.9, 0.75), (0.85, 0.98), 0, [0.15, 0.75]),
-        ("dependent", (0.9, 0.8, 0.85, 0.75, 0.9), (0.9, 0.95, 0.85, 0.9, 0.8), 0.3, [0.5]),
-    ]
+# Sensitivities, specificities, the correlation of the tests, and each population's prevalence.
+INDEPENDENT = [
+    ("three tests", (0.9, 0.8, 0.7), (0.8, 0.9, 0.95), 0, [0.5]),
+    ("rates to 0.98", (0.98, 0.98, 0.9), (0.98, 0.9, 0.98), 0, [0.5]),
+    ("two populations", (0.9, 0.75), (0.85, 0.98), 0, [0.15, 0.75]),
+]
+DEPENDENT = [("dependent", (0.9, 0.8, 0.85, 0.75, 0.9), (0.9, 0.95, 0.85, 0.9, 0.8), 0.3, [0.5])]
+
+
+def latent(sets, designs=INDEPENDENT):
     for (label, hits, clears, correlation, prevalences), size in product(designs, SIZES):
         names = list("abcde"[: len(hits)])
         truth = {
@@ -254,6 +257,10 @@ def latent(sets):
         row(f"{label} {size}", sets, "latent-class", draw, truth, marker=names, **options)
 
 
+def dependent(sets):
+    latent(sets, DEPENDENT)
+
+
 if __name__ == "__main__":
-    tasks = {x.__name__: x for x in (compare, agreement, verified, curves, surface, latent)}
-    tasks[sys.argv[1]](int(sys.argv[2]) if sys.argv[2:] else 400)
+    tasks = (compare, agreement, verified, curves, surface, latent, dependent)
+    {x.__name__: x for x in tasks}[sys.argv[1]](int(sys.argv[2]) if sys.argv[2:] else 400)

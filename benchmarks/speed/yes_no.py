@@ -50,8 +50,11 @@ def latent(job, frame, shapes=None):
     names, values = list(frame), {}
     for rate, own in (shapes or {}).items():
         values[f"{rate}_beta"] = [f"{x}={a} {b}" for x, (a, b) in zip(names, own, strict=True)]
-    seconds, result = time_ours("latent-class", Table(job, frame), marker=names, **values)
-    ours = min(each.ess for each in result.estimates.values()) / seconds
+    ours = []
+    for draws in ({}, {"draws": 40_000}):  # the default, and as many as JAGS makes
+        table = Table(job, frame)
+        seconds, result = time_ours("latent-class", table, marker=names, **values, **draws)
+        ours.append((min(each.ess for each in result.estimates.values()) / seconds, seconds))
     patterns = pd.DataFrame(all_patterns(len(names)))
     cells = np.ravel_multi_index(frame.to_numpy().T, [2] * len(names))
     patterns["n"] = np.bincount(cells, minlength=len(patterns))
@@ -61,8 +64,9 @@ def latent(job, frame, shapes=None):
         (script := Path(folder) / "model.R").write_text(JAGS)
         command = ["Rscript", script, path, *map(str, priors)]
         peer = subprocess.run(command, capture_output=True, text=True).stdout
-    versus = f"{float(peer):,.0f} | {ours / float(peer):.0f}×" if peer else "not installed | –"
-    print(f"| {job} | {ours:,.0f} ({seconds:.2f} s) | {versus} |", flush=True)
+    theirs = float(peer or "nan")
+    cells = (f"{rate:,.0f} ({seconds:.2f} s) | {rate / theirs:.1f}×" for rate, seconds in ours)
+    print(f"| {job} | {theirs:,.0f} | {' | '.join(cells)} |", flush=True)
 
 
 def counted(name):
@@ -77,8 +81,9 @@ def growth():
         table = Table("simulated", frame.assign(age=rng.integers(30, 80, len(frame))))
         for covariates in ([], ["age"])[: 1 + (size < 500_000)]:
             values = {"marker": "a", "status": "status", "verification_covariate": covariates}
-            tracemalloc.start()
             seconds = time_ours("accuracy", table, 1, **values)[0]
+            tracemalloc.start()
+            time_ours("accuracy", table, 1, **values)
             peak = tracemalloc.get_traced_memory()[1] / 1e6
             tracemalloc.stop()
             print(f"{len(frame):,} rows, {covariates}: {seconds:.3g} s, {peak:.0f} MB", flush=True)
