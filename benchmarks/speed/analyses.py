@@ -90,7 +90,7 @@ def in_window(window, name, dataset):
     if ANALYSES[name].needs_data:
         space.add_dataset(dataset, ANALYSES[name], values_of(name))
     else:
-        space.add_analysis(ANALYSES[name])
+        space.add_analysis(ANALYSES[name], values_of(name))
     space.run()
     taken, _ = watch(lambda waited: waited > PATIENCE or not window.is_busy)
     runner = space.current
@@ -108,7 +108,7 @@ def by_command(name, path):
     command = [sys.executable, Path(__file__).parents[2] / "main.py", "run", name, "--json"]
     command += [path] * ANALYSES[name].needs_data
     for key, value in values_of(name).items():
-        command += [f"--{key}={each}" for each in np.atleast_1d(value)]
+        command += [f"--{key.replace('_', '-')}={each}" for each in np.atleast_1d(value)]
     start = time.perf_counter()
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     return f"{time.perf_counter() - start:.1f}"
