@@ -1,7 +1,7 @@
 """The name of every interval method, and its sentence in a methods paragraph.
 
 A method that is rocdesk's own says so, and gives its formula. docs/validation/own-methods.md
-compares each of those with its published rivals.
+measures those, most beside their published rivals.
 """
 
 from collections.abc import Iterable

@@ -180,3 +180,13 @@ def test_a_wrong_prior_is_caught():
     wrong = small_design(0)
     wrong.shapes[0] = 1.5, 1
     assert joint_scores(0, wrong, 3000)[0] > LIMIT
+
+
+def test_a_run_that_does_not_settle_with_all_tests_dependent_says_why():
+    """One class made these data, so the prevalence has nothing to settle on."""
+    rng = np.random.default_rng(2)
+    results = 1 * (1.5 * rng.normal(size=200) + rng.normal(size=(5, 200)) > 0)
+    table = table_with(**dict(zip(DENTISTS, results, strict=True)))
+    result = run(table, marker=DENTISTS, dependent=DENTISTS, draws=1000)
+    assert not result.details["converged"]
+    assert warned(result, "one class can explain")

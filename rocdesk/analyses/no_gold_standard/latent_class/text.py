@@ -122,6 +122,11 @@ def warnings(
             f"{fit_verdict(study, check)} Tests that err together look too accurate.",
             Suggestion("Let the tests err together", everyone) if may_depend else None,
         )
+    if not run.converged and study.design.dependent.all():
+        yield Note(
+            "If all tests may err together, one class can explain the data as well as two, and the "
+            "sampler may not settle. Name only those that work alike."
+        )
     if needs_priors:
         yield Note(
             "These data alone cannot identify the model, so the estimates rest on the priors, "
