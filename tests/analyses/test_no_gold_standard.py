@@ -94,7 +94,7 @@ def test_an_auc_that_could_be_anything_is_no_finding():
     """Nobody is ill: the reference's positives are the false ones that its prior expects."""
     rng = np.random.default_rng(0)
     data = {"marker": rng.exponential(size=1000), "test": 1 * (rng.random(1000) < 0.04)}
-    result = analyse(data, **REFERENCE, **SHORT)
+    result = analyse(data, **REFERENCE)  # a short run finds this for only half of the seeds
     assert warned(result, "add little to the prior for the AUC")
     assert "largely the prior" in result.summary and "AUC was" not in result.findings
 
